@@ -1,0 +1,45 @@
+"""Compare theories of how children overgeneralize and recover, on the same speech."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from goed.errors import GoedError
+
+if TYPE_CHECKING:
+    from goed.analysis.explanation import exceptions, explain
+    from goed.analysis.run import Run
+    from goed.corpora.reading import read
+    from goed.learners import Learner, Theory
+    from goed.speech import Probes, Stream
+    from goed.studies.comparison import run, theories
+    from goed.studies.language_crossover import crossover, crossover_map
+    from goed.studies.onnis_2002 import reproduce_onnis
+    from goed.studies.verb_crossovers import verb_crossovers
+
+# Each name is imported when first used, so that `goed --help` answers at once.
+_HOMES = {
+    "analysis.explanation": ["exceptions", "explain"],
+    "analysis.run": ["Run"],
+    "corpora.reading": ["read"],
+    "learners": ["Learner", "Theory"],
+    "speech": ["Probes", "Stream"],
+    "studies.comparison": ["run", "theories"],
+    "studies.language_crossover": ["crossover", "crossover_map"],
+    "studies.onnis_2002": ["reproduce_onnis"],
+    "studies.verb_crossovers": ["verb_crossovers"],
+}
+__all__ = [
+    "GoedError", "Learner", "Probes", "Run", "Stream", "Theory", "crossover", "crossover_map",
+    "exceptions", "explain", "read", "reproduce_onnis", "run", "theories", "verb_crossovers",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"goed.{module}"), name)
+    raise AttributeError(f"module 'goed' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

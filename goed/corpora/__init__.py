@@ -1,0 +1,1 @@
+"""What is heard: readers, streams and the built-in input."""

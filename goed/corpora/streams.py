@@ -1,0 +1,121 @@
+"""Drawing a simulated child's stream from a corpus."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from goed.corpora.corpus import Corpus
+from goed.errors import GoedError
+from goed.phenomena import CONTRASTS
+from goed.speech import Contrast, Stream
+
+
+def spans(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """`range(start, start + length)` for each pair, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Utterances that can be heard in any order, each with its events.
+
+    utterances: `text`, `words`, `age_months`, `transcript`. events: as in a stream.
+    """
+
+    utterances: pd.DataFrame
+    events: pd.DataFrame
+    contrasts: Mapping[str, Contrast]
+
+    @cached_property
+    def _event_counts(self) -> NDArray[np.int64]:
+        return np.bincount(self.events["utterance"], minlength=len(self.utterances))
+
+    def play(self, order: NDArray[np.int64], ages: NDArray[np.float64] | None = None) -> Stream:
+        """The stream of these rows, heard at the given ages or else at their own."""
+        heard = self.utterances.take(order).reset_index(drop=True)
+        heard.insert(1, "words_heard", heard.pop("words").astype(np.int64).cumsum())
+        if ages is not None:
+            heard["age_months"] = ages
+        heard["repeated"] = pd.Index(order).duplicated()
+        counts = self._event_counts[order]
+        events = self.events.take(spans((self._event_counts.cumsum())[order] - counts, counts))
+        events = events.assign(utterance=np.arange(len(order)).repeat(counts))
+        return Stream(heard, events.reset_index(drop=True), self.contrasts)
+
+
+class Recordings:
+    """The adult speech of a corpus. Transcripts without an age are left out, unless all lack one."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        ages = corpus.transcripts["age_months"].to_numpy()
+        placed = ~np.isnan(ages) | np.isnan(ages).all()
+        said = corpus.utterances
+        self.heard = (said["group"] == "adult").to_numpy() & placed[said["transcript"]]
+        if not self.heard.any():
+            raise GoedError(
+                "No adult speaks in the transcripts that give the child's age, so there is nothing "
+                "to hear. Check the roles and ages in the @ID headers."
+            )
+        utterances = said.loc[self.heard, ["text", "words", "transcript"]].reset_index(drop=True)
+        utterances.insert(2, "age_months", ages[utterances["transcript"]])
+        events = corpus.events[self.heard[corpus.events["utterance"]]]
+        events = events.assign(
+            utterance=(self.heard.cumsum() - 1)[events["utterance"]],
+            bare=events["word"] == events["lemma"],
+        )
+        self.pool = Pool(utterances, events.drop(columns=["position", "word"]), CONTRASTS)
+
+        table = utterances.groupby("transcript")["words"].agg(utterances="size", words="sum")
+        table["start"] = table["utterances"].cumsum() - table["utterances"]
+        table = table.join(corpus.transcripts)
+        self.dated = bool(table["age_months"].notna().all())
+        # By content, so that renaming or moving files changes no stream.
+        self.transcripts = table.sort_values("digest") if self.dated else table
+
+    def _rows(self, transcripts: NDArray[np.int64]) -> NDArray[np.int64]:
+        starts, lengths = self.transcripts[["start", "utterances"]].to_numpy()[transcripts].T
+        return spans(starts, lengths)
+
+    def recorded(self, seed: int) -> Stream:
+        """Each transcript once, by month of age, in an order within the month drawn from the seed."""
+        order = np.arange(len(self.transcripts))
+        if self.dated:
+            draw = np.random.default_rng(seed).random(len(order))
+            order = np.lexsort((draw, self.transcripts["age_months"] // 1))
+        return self.pool.play(self._rows(order))
+
+    def shuffled(self, seed: int) -> Stream:
+        """Every utterance once, in random order. Ages mean nothing here, and are dropped."""
+        order = self._rows(np.arange(len(self.transcripts)))
+        order = np.random.default_rng(seed).permutation(order)
+        return self.pool.play(order, np.full(len(order), np.nan))
+
+    def _month(self, age: float, quota: float, rng: np.random.Generator) -> NDArray[np.int64]:
+        """Transcripts for one month, from the narrowest window of ages that holds its quota."""
+        words = self.transcripts["words"].to_numpy()
+        distance = np.abs(self.transcripts["age_months"].to_numpy() - (age + 0.5))
+        nearest = distance.argsort(kind="stable")
+        enough = nearest[min(words[nearest].cumsum().searchsorted(quota), len(words) - 1)]
+        window = np.flatnonzero(distance <= max(distance[enough], 0.5))
+        passes = np.tile(window, (math.ceil(quota / words[window].sum()), 1))
+        rows = self._rows(rng.permuted(passes, axis=1).ravel())
+        heard = self.pool.utterances["words"].to_numpy()[rows].cumsum()
+        return rows[: heard.searchsorted(quota) + 1]
+
+    def childhood(self, seed: int, words: int, start_age: float, words_per_year: int) -> Stream:
+        """Speech at a child's real pace, each month's drawn from transcripts of about that age."""
+        if not self.dated:
+            raise GoedError(
+                "A childhood stream needs ages, and these transcripts give none. Add the child's "
+                "age to the @ID headers, or use the recorded stream."
+            )
+        rng, quota = np.random.default_rng(seed), words_per_year / 12
+        months = range(math.ceil(words / quota))
+        order = np.concatenate([self._month(start_age + month, quota, rng) for month in months])
+        heard = self.pool.utterances["words"].to_numpy()[order].cumsum()
+        return self.pool.play(order, start_age + heard / quota).until(words)

@@ -1,0 +1,40 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Model = TypeVar("Model", bound="BaseModel")
+
+
+class GoedError(ValueError):
+    """Bad input. The message names the thing, the cause and the way out."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> GoedError:
+    """The error for a misspelt name, with the nearest known one."""
+    known = list(known)
+    near = get_close_matches(name.lower(), known, n=1)
+    hint = f" Did you mean {near[0]!r}?" if near else ""
+    choices = f" Choose from: {', '.join(known)}." if known else ""
+    return GoedError(f"There is no {what} called {name!r}.{hint}{choices}")
+
+
+def validated(model: type[Model], values: Mapping[str, Any], owner: str) -> Model:
+    """Settings from what a user typed, or one message about the first fault in them."""
+    from pydantic import ValidationError
+
+    for key in values.keys() - model.model_fields.keys():
+        raise unknown(f"{owner} setting", key, model.model_fields)
+    try:
+        return model(**values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if not fault["loc"]:
+            raise fault["ctx"]["error"] from None
+        raise GoedError(
+            f"The {owner} setting {fault['loc'][0]} cannot be {fault['input']!r}. {fault['msg']}."
+        ) from None

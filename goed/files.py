@@ -1,0 +1,34 @@
+"""Writing files whole or not at all, and fingerprinting goed's own source."""
+
+import hashlib
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+@contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@cache
+def source_hash(*parts: str) -> str:
+    """A hash of the named modules and folders, so that changed code gets no stale result."""
+    digest = hashlib.sha256()
+    for part in parts:
+        root = PACKAGE / part
+        for file in sorted(root.rglob("*")) if root.is_dir() else [root]:
+            if file.suffix in {".py", ".csv"}:
+                digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]

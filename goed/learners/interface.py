@@ -1,0 +1,74 @@
+"""What a theory must supply to be run."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal, Protocol
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+
+from goed.speech import Kind, Probes, Stream
+
+
+class Learner(Protocol):
+    def hear(self, speech: Stream) -> None:
+        """Learn from the next stretch of speech."""
+
+    def score(self, probes: Probes) -> NDArray[np.float64]:
+        """One log-weight per row; NaN where the learner has nothing to say."""
+
+
+class Settings(pydantic.BaseModel):
+    """A theory's free settings. Subclass this to declare them, with their ranges."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Theory:
+    """A learner that the harness can build, from validated settings and a seed.
+
+    A subclass writes `hear` and `score`. It may add `explain(probes)`, which returns named tables
+    of its state to be saved with the run, and a class method `cohort(settings, seeds)`.
+    """
+
+    title: ClassVar[str] = ""
+    source: ClassVar[str] = ""
+    kinds: ClassVar[tuple[Kind, ...]] = ("inflection", "frames")
+    # An event learner is asked about each lemma and outcome once, and faces no foils.
+    reads: ClassVar[Literal["text", "events"]] = "text"
+    Settings: ClassVar[type[Settings]] = Settings
+
+    def __init__(self, settings: Any = None, seed: int = 0) -> None:
+        self.settings = settings or self.Settings()
+        self.seed = seed
+
+    @classmethod
+    def check(cls, settings: Any) -> None:
+        """Raise `GoedError` if this machine cannot run these settings."""
+
+    def hear(self, speech: Stream) -> None:
+        raise NotImplementedError
+
+    def score(self, probes: Probes) -> NDArray[np.float64]:
+        raise NotImplementedError
+
+
+class Cohort(Protocol):
+    """Several simulated children of one theory, each with a stream of its own."""
+
+    def hear(self, speech: Sequence[Stream]) -> None:
+        """Give each child its next stretch."""
+
+    def score(self, probes: Probes) -> NDArray[np.float64]:
+        """Log-weights, of shape (children, rows)."""
+
+
+class Separately(list[Learner]):
+    """The plain cohort: a list of learners."""
+
+    def hear(self, speech: Sequence[Stream]) -> None:
+        for learner, stretch in zip(self, speech, strict=True):
+            learner.hear(stretch)
+
+    def score(self, probes: Probes) -> NDArray[np.float64]:
+        return np.array([learner.score(probes) for learner in self], dtype=np.float64)

@@ -1,0 +1,110 @@
+"""The simplicity learner: it counts what it hears, and speaks from the shortest grammar."""
+
+from functools import cache
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import Field
+
+from goed.learners import interface
+from goed.learners.mdl import codes, published
+from goed.learners.mdl.grammars import RULE, Entry, FrameGrammar, SuffixGrammar
+from goed.learners.memory import Tally, log_weights, rows
+from goed.speech import Probes, Stream
+
+
+class Settings(interface.Settings):
+    # Without noise, one misparsed sentence would rule an exception out for ever.
+    noise: float = Field(0.01, gt=0, lt=0.5, description="ε: the share of slips and misparses")
+    choice: Literal["weighted", "shortest"] = Field(
+        "weighted", description="weight a verb's entries by 2^−bits, or take the shortest alone"
+    )
+    exception_cost: Literal["verb", "sentences"] = Field(
+        "verb", description="a frame exception names its verb, or lists a sentence for each noun"
+    )
+
+
+def price(exception_cost: str, verbs: NDArray | int) -> NDArray[np.float64]:
+    """The bits for one exception in frames, once so many verbs have been heard."""
+    if exception_cost == "sentences":
+        return np.full(np.shape(verbs), published.block_price())
+    return codes.verb_price(np.maximum(verbs, 1))
+
+
+class Simplicity(interface.Theory):
+    title = "Simplicity (MDL)"
+    source = "Onnis, Roberts & Chater (2002), in our incremental form"
+    reads = "events"
+    Settings = Settings
+
+    def __init__(self, settings: Settings | None = None, seed: int = 0) -> None:
+        super().__init__(settings, seed)
+        self.memory = Tally()
+
+    def hear(self, speech: Stream) -> None:
+        self.memory.hear(speech)
+
+    def grammars(self) -> dict[str, FrameGrammar | SuffixGrammar]:
+        grammars: dict[str, FrameGrammar | SuffixGrammar] = {}
+        for name, contrast in self.memory.contrasts.items():
+            heard, noise = self.memory.table(name), self.settings.noise
+            if contrast.kind == "frames":
+                bits = float(price(self.settings.exception_cost, len(heard)))
+                grammars[name] = FrameGrammar(heard, contrast.frames, bits, noise)
+            else:
+                grammars[name] = SuffixGrammar(heard, noise)
+        return grammars
+
+    def _weights(self, entries: list[Entry]) -> list[float]:
+        bits = [entry.bits for entry in entries]
+        if self.settings.choice == "shortest":
+            return [float(i == bits.index(min(bits))) for i in range(len(bits))]
+        weights = [2 ** (min(bits) - each) for each in bits]
+        return [weight / sum(weights) for weight in weights]
+
+    def score(self, probes: Probes) -> NDArray[np.float64]:
+        grammars = self.grammars()
+
+        @cache
+        def weighted(name: str, lemma: str) -> list[tuple[float, Entry]]:
+            entries = grammars[name].entries(lemma) if name in grammars else []
+            return list(zip(self._weights(entries), entries, strict=True))
+
+        def probability(name: str, lemma: str, outcome: str) -> float:
+            return sum(w * entry.says.get(outcome, 0) for w, entry in weighted(name, lemma))
+
+        return log_weights(probes, probability)
+
+    def exceptions(self) -> pd.DataFrame:
+        """The exception set: each verb whose shortest entry is not the rule, and the bits saved."""
+        found = []
+        for name, grammar in self.grammars().items():
+            for lemma, heard in self.memory.table(name).items():
+                entries = grammar.entries(lemma) if heard else []
+                best = min(entries, key=lambda entry: entry.bits, default=None)
+                if best and best.name != RULE:
+                    saved = entries[0].bits - best.bits if entries[0].name == RULE else np.nan
+                    found.append((name, lemma, best.name, sum(heard.values()), saved))
+        return pd.DataFrame(found, columns=["phenomenon", "lemma", "entry", "tokens", "bits_saved"])
+
+    def explain(self, probes: Probes) -> dict[str, pd.DataFrame]:
+        grammars = self.grammars()
+        entries = [
+            (name, lemma, entry.name, entry.bits, weight)
+            for name, lemma in dict.fromkeys(row[:2] for row in rows(probes))
+            if name in grammars and (each := grammars[name].entries(lemma))
+            for entry, weight in zip(each, self._weights(each), strict=True)
+        ]
+        rules = [
+            (name, f"stems ending in {letter}" if letter else "any stem", suffix or "(nothing)")
+            for name, grammar in grammars.items()
+            if isinstance(grammar, SuffixGrammar)
+            for letter, suffix in grammar.rules.items()
+        ]
+        return {
+            "entries": pd.DataFrame(entries, columns=["phenomenon", "lemma", "entry", "bits", "weight"]),
+            "rules": pd.DataFrame(rules, columns=["phenomenon", "applies_to", "adds"]),
+            "exceptions": self.exceptions(),
+        }

@@ -1,0 +1,83 @@
+"""The English past tense: the irregular verbs, and the items that test them.
+
+`irregulars.csv` gives each verb's class as Bybee & Slobin (1982) define them. `real_words` are
+the error forms that the SCOWL American word list holds, such as *seed* and *felled*.
+"""
+
+import csv
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from goed.lexicon import dictionary
+from goed.phenomena.phenomenon import Item
+from goed.spelling import VOWELS
+
+PREFIXES = ("yesterday he ", "last night she ", "last week i ")
+AUXILIARIES = frozenset({"be", "do", "have", "get"})
+FOILS = 2
+
+
+class Irregular(NamedTuple):
+    base: str
+    past: str
+    other_pasts: str
+    base_ed: str
+    past_ed: str
+    verb_class: str
+    real_words: str
+    after: str
+
+    @property
+    def pasts(self) -> list[str]:
+        return [self.past, *self.other_pasts.split()]
+
+    @property
+    def apart(self) -> str:
+        """Why the verb stays out of the pooled rate, if it does."""
+        if self.base in AUXILIARIES:
+            return "auxiliary"
+        if self.verb_class == "I":
+            return "no change"
+        return "real word" if self.base_ed in self.real_words.split() else ""
+
+
+@cache
+def irregulars() -> dict[str, Irregular]:
+    with Path(__file__).with_name("irregulars.csv").open(encoding="utf-8") as file:
+        return {row["base"]: Irregular(**row) for row in csv.DictReader(file)}
+
+
+def _neighbours(form: str) -> Iterator[str]:
+    """The form with one letter changed: vowels for vowels first, then consonants."""
+    for letters in (VOWELS, "bdfgklmnprstvwz"):
+        for i, letter in enumerate(form):
+            if letter in letters:
+                yield from (form[:i] + other + form[i + 1 :] for other in letters)
+
+
+def foils(form: str, candidates: set[str]) -> list[str]:
+    """Non-words as long as the form, which only a learner that knows the form can reject."""
+    unknown = (w for w in _neighbours(form) if w not in dictionary() and w not in candidates)
+    return list(islice(unknown, FOILS))
+
+
+def _verb_items(verb: Irregular) -> Iterator[Item]:
+    # Where two candidates are one string (hit, hitted), the later role wins.
+    roles = {verb.base: "stem", verb.past_ed: "past+ed", verb.base_ed: "base+ed"}
+    roles |= dict.fromkeys(verb.pasts, "right")
+    rows = [(form, role, "") for form, role in roles.items()]
+    for form, role in roles.items():
+        if role != "stem":
+            rows += [(foil, "foil", form) for foil in foils(form, set(roles))]
+    for form, role, foil_of in rows:
+        apart = verb.apart or ("real word" if form in verb.real_words.split() else "")
+        for context, before in enumerate(PREFIXES):
+            sentence = (before, form, f" {verb.after}")
+            yield Item(verb.base, form, *sentence, context, role, verb.verb_class, apart, foil_of)
+
+
+def items() -> list[Item]:
+    return [item for verb in irregulars().values() for item in _verb_items(verb)]

@@ -1,0 +1,1 @@
+"""The loop that feeds and questions learners, the workers that run it, and the run folder."""

@@ -1,0 +1,1 @@
+"""Whole pieces of work that join corpora, learners and analysis."""
