@@ -8,11 +8,13 @@ from goed.errors import GoedError
 if TYPE_CHECKING:
     from goed.analysis.explanation import exceptions, explain
     from goed.analysis.run import Run
+    from goed.corpora.inputs import stream
     from goed.corpora.reading import read
     from goed.learners import Learner, Theory
     from goed.speech import Probes, Stream
     from goed.studies.comparison import run, theories
-    from goed.studies.language_crossover import crossover, crossover_map
+    from goed.studies.language_crossover import crossover
+    from goed.studies.language_map import crossover_map
     from goed.studies.onnis_2002 import reproduce_onnis
     from goed.studies.verb_crossovers import verb_crossovers
 
@@ -20,17 +22,20 @@ if TYPE_CHECKING:
 _HOMES = {
     "analysis.explanation": ["exceptions", "explain"],
     "analysis.run": ["Run"],
+    "corpora.inputs": ["stream"],
     "corpora.reading": ["read"],
     "learners": ["Learner", "Theory"],
     "speech": ["Probes", "Stream"],
     "studies.comparison": ["run", "theories"],
-    "studies.language_crossover": ["crossover", "crossover_map"],
+    "studies.language_crossover": ["crossover"],
+    "studies.language_map": ["crossover_map"],
     "studies.onnis_2002": ["reproduce_onnis"],
     "studies.verb_crossovers": ["verb_crossovers"],
 }
 __all__ = [
     "GoedError", "Learner", "Probes", "Run", "Stream", "Theory", "crossover", "crossover_map",
-    "exceptions", "explain", "read", "reproduce_onnis", "run", "theories", "verb_crossovers",
+    "exceptions", "explain", "read", "reproduce_onnis", "run", "stream", "theories",
+    "verb_crossovers",
 ]  # fmt: skip
 
 

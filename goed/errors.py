@@ -19,7 +19,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> GoedError:
     known = list(known)
     near = get_close_matches(name.lower(), known, n=1)
     hint = f" Did you mean {near[0]!r}?" if near else ""
-    choices = f" Choose from: {', '.join(known)}." if known else ""
+    choices = f" Choose from: {', '.join(known)}." if 0 < len(known) <= 20 else ""
     return GoedError(f"There is no {what} called {name!r}.{hint}{choices}")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -54,6 +54,17 @@ class Stream:
         """Words heard by the end."""
         return int(self.utterances["words_heard"].iloc[-1]) if len(self) else 0
 
+    def summary(self) -> dict[str, Any]:
+        lengths = np.diff(self.utterances["words_heard"], prepend=0)
+        ages = self.utterances["age_months"].dropna()
+        return {
+            "words": self.words,
+            "repeated_words": int(lengths[self.utterances["repeated"]].sum()),
+            "from_months": ages.min() if len(ages) else None,
+            "to_months": ages.max() if len(ages) else None,
+            "hash": self.hash,
+        }
+
     def cut(self, words: int | NDArray[np.int64]) -> NDArray[np.int64]:
         """How many whole utterances fit in so many words."""
         return np.searchsorted(self.utterances["words_heard"].to_numpy(), words, side="right")
@@ -72,11 +83,14 @@ class Stream:
     def hash(self) -> str:
         """A hash of what is heard and when. It does not depend on the names of files."""
         digest = hashlib.sha256()
-        for _, column in [*self.utterances.drop(columns="transcript").items(), *self.events.items()]:
+        for _, column in [
+            *self.utterances.drop(columns="transcript").items(),
+            *self.events.items(),
+        ]:
             if column.dtype == "str":
                 text = pa.chunked_array(pa.array(column)).combine_chunks().fill_null("")
                 offsets = np.frombuffer(text.buffers()[1], np.int64)[text.offset :][: len(text) + 1]
-                digest.update(np.diff(offsets).astype(np.int32))
+                digest.update(np.diff(offsets).astype(np.int32).data)
                 digest.update(text.buffers()[2][offsets[0] : offsets[-1]])
             else:
                 digest.update(np.nan_to_num(column.to_numpy(), nan=-1))

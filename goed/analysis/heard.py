@@ -21,7 +21,7 @@ def timeline(stream: Stream, checkpoints: NDArray[np.int64]) -> pd.DataFrame:
 
 
 def tokens(stream: Stream, checkpoints: NDArray[np.int64], items: pd.DataFrame) -> pd.DataFrame:
-    """Tokens of the tested verbs by outcome, and how many were the bare stem, since the checkpoint before."""
+    """Each tested verb's tokens by outcome since the last checkpoint, and how many were bare."""
     events = stream.events[stream.events["lemma"].isin(items["lemma"].unique())]
     period = stream.cut(checkpoints).searchsorted(events["utterance"], side="right")
     events = events.assign(words=np.append(checkpoints, -1)[period]).query("words > 0")

@@ -105,7 +105,10 @@ def _same_verbs(curve: Curve, onset: float) -> dict[str, float]:
     same = replace(curve, weights=curve.weights * (curve.weights[:, earlier[-1:]] > 0))
     smoothed, words = smooth(same.mean[same.measured]), same.words[same.measured]
     later = smoothed[words >= onset]
-    return {"same_verbs_start": smoothed[0], "same_verbs_peak": later.max() if len(later) else np.nan}
+    return {
+        "same_verbs_start": smoothed[0],
+        "same_verbs_peak": later.max() if len(later) else np.nan,
+    }
 
 
 def table(curve: Curve) -> list[dict[str, Any]]:
@@ -127,7 +130,7 @@ def table(curve: Curve) -> list[dict[str, Any]]:
 
 
 def crossover(first: Curve, second: Curve) -> dict[str, Any] | None:
-    """When the curve that ends lower passes below the other for good, if they are ever both measured."""
+    """When the curve that ends lower passes below the other for good, if they ever overlap."""
     both = first.measured & second.measured
     if not both.any():
         return None
@@ -138,4 +141,8 @@ def crossover(first: Curve, second: Curve) -> dict[str, Any] | None:
     moments = falls_for_good(first.words[both], gaps, np.zeros(len(gaps)))
     signs = np.sign(gaps[0][gaps[0] != 0])
     crossings = np.count_nonzero(np.diff(signs))
-    return {"first_is_lower": first_is_lower, "crossings": crossings, **describe(moments[0], moments[1:])}
+    return {
+        "first_is_lower": first_is_lower,
+        "crossings": crossings,
+        **describe(moments[0], moments[1:]),
+    }

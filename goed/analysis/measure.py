@@ -97,15 +97,20 @@ def inflection(items: pd.DataFrame, scores: Array, heard: Heard) -> Rates:
     parts = {name: np.stack([each[name] for each in measured], -1) for name in measured[0]}
     error, known = parts.pop("error"), parts.pop("known")
     heard_enough = (heard.contrast > 0) & (heard.bare > 0) & ~np.isnan(error)
-    return Rates(_verbs(items), error, error, heard.contrast, heard_enough, heard_enough & known, parts)
+    return Rates(
+        _verbs(items), error, error, heard.contrast, heard_enough, heard_enough & known, parts
+    )
 
 
-def _frame_errors(items: pd.DataFrame, scores: Array, tokens: Array, frame: str) -> tuple[Array, Array]:
+def _frame_errors(
+    items: pd.DataFrame, scores: Array, tokens: Array, frame: str
+) -> tuple[Array, Array]:
     """Each verb's error rate, and its raw share of the given frame."""
     shares, signs = [], []
     for candidates, logs in _by_verb(items, scores):
         given = (candidates["outcome"] == frame).to_numpy()
-        shares.append(_share(logs, given, np.ones_like(given)))
+        # Averaged as log-odds: as shares, one lopsided sentence would drown the others.
+        shares.append(expit(np.nanmean(logs[..., given] - logs[..., ~given], axis=-2)[..., 0]))
         signs.append({"missing": 1, "attested": -1}.get(candidates["role"][given].item(), 0))
     share, sign = np.stack(shares, -1), np.array(signs)
     odds = np.where(tokens > 0, logit(np.clip(share, *SHARE_LIMITS)), np.nan)

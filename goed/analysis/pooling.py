@@ -60,7 +60,8 @@ class Curve:
         rng = np.random.default_rng(0)
         children, _, verbs = self.rates.shape
         child_counts, verb_counts = (
-            rng.multinomial(n, np.full(n, 1 / n), RESAMPLES).astype(float) for n in (children, verbs)
+            rng.multinomial(n, np.full(n, 1 / n), RESAMPLES).astype(float)
+            for n in (children, verbs)
         )
         pooled = self._pool(verb_counts)
         counts = child_counts.T[:, None, :] * np.isfinite(pooled)

@@ -19,11 +19,12 @@ INPUT = "input"  # the control that says what the adults say
 INPUT_ABOUT = {"title": "The input's own rate", "control": True}
 LANDMARK_COLUMNS = (
     "learner phenomenon landmark status words age_months status_low words_low status_high "
-    "words_high rate rate_low rate_high same_verbs_start same_verbs_peak u_shaped measured_from"
+    "words_high rate rate_low rate_high same_verbs_start same_verbs_peak u_shaped "
+    "measured_from"
 ).split()
 CROSSOVER_COLUMNS = (
-    "phenomenon lower higher crossings status words age_months status_low words_low status_high "
-    "words_high"
+    "phenomenon lower higher crossings status words age_months status_low words_low "
+    "status_high words_high"
 ).split()
 
 
@@ -31,8 +32,10 @@ class Run:
     """A run folder's results, as DataFrames. In a notebook it shows its headline."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = RunFolder(Path(folder))
+        self.folder = RunFolder(Path(folder).expanduser())
         self.about = self.folder.about()
+        if self.about["study"] != "comparison":
+            raise GoedError(f"{folder} holds no comparison of theories. goed run makes one.")
         if not self.about["complete"]:
             raise GoedError(f"The run in {folder} was cut short. Give its command again to go on.")
         self.report = self.folder.path / "report.html"
@@ -53,7 +56,9 @@ class Run:
 
         return headline(self)
 
-    def _dense(self, table: pd.DataFrame, column: str, place: Any, size: int, empty: float) -> Array:
+    def _dense(
+        self, table: pd.DataFrame, column: str, place: Any, size: int, empty: float
+    ) -> Array:
         """A long table's column as (children, checkpoints, size). Rows for one cell add up."""
         dense = np.full((*self._shape, size), empty)
         cells = (table["child"], self.words.searchsorted(table["words"]), place)
@@ -116,7 +121,7 @@ class Run:
         return self._pool(rates, rates.parts[part], rates.tokens * rates.in_use)
 
     def class_curve(self, learner: str, phenomenon: str, verb_class: str) -> Curve:
-        """A class's pooled verbs, or all of its verbs where none is pooled (the no-change class)."""
+        """A class's pooled verbs, or all of them where none is pooled (the no-change class)."""
         rates = self.rates[learner, phenomenon]
         members = rates.verbs["verb_class"] == verb_class
         pooled = members & (rates.verbs["apart"] == "")
@@ -135,7 +140,9 @@ class Run:
             columns = {
                 "error_rate": self._pool(rates, rates.error, weights).by_child,
                 "verbs_in_use": level.verbs_in_use,
-                "unweighted_rate": self._pool(rates, rates.error, rates.in_use * 1.0).by_child,
+                "unweighted_rate": self._pool(
+                    rates, rates.error, rates.in_use.astype(float)
+                ).by_child,
             }
             if self.phenomena[phenomenon]["kind"] == "frames":
                 columns["excess_rate"] = level.by_child
@@ -149,10 +156,12 @@ class Run:
         return pd.concat(tables, ignore_index=True)
 
     @missing_allowed()
-    def verb_means(self, learner: str, phenomenon: str) -> Array:
-        """Each verb's error rate where at least half of the children use it, (checkpoints, verbs)."""
+    def verb_means(self, learner: str, phenomenon: str, excess: bool = False) -> Array:
+        """Each verb's rate where at least half of the children use it, (checkpoints, verbs)."""
         rates = self.rates[learner, phenomenon]
-        means = np.nanmean(np.where(rates.in_use, rates.error, np.nan), axis=0)
+        means = np.nanmean(
+            np.where(rates.in_use, rates.level if excess else rates.error, np.nan), axis=0
+        )
         return np.where(rates.in_use.mean(axis=0) >= 0.5, means, np.nan)
 
     @cached_property

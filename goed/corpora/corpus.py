@@ -75,7 +75,9 @@ class Corpus:
             "untagged_adult_words": int(adults["words"][~adults["tagged"]].sum()),
             "undated_adult_words": int(adults["words"][undated].sum()),
             "undated_transcripts": int(ages.isna().sum()),
-            "child_words": int(self.utterances["words"][self.utterances["group"] == "target"].sum()),
+            "child_words": int(
+                self.utterances["words"][self.utterances["group"] == "target"].sum()
+            ),
             "age_months": None if ages.isna().all() else ages.min(),
             "oldest_age_months": None if ages.isna().all() else ages.max(),
             "past_heard": _counts(self.events_of("adult", "past")["outcome"]),

@@ -10,12 +10,13 @@ from typing import Any, Literal, Self, TypeAlias
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
-from goed.corpora.artificial import Language
+from goed.corpora import artificial
 from goed.corpora.builtin import Synthetic
 from goed.corpora.citations import citations
+from goed.corpora.language import Language
 from goed.corpora.reading import read
 from goed.corpora.streams import Recordings
-from goed.errors import GoedError
+from goed.errors import GoedError, validated
 from goed.phenomena import PHENOMENA
 from goed.phenomena.phenomenon import Phenomenon
 from goed.speech import Stream
@@ -41,11 +42,21 @@ class Hearing(BaseModel):
 
     @model_validator(mode="after")
     def _nothing_ignored(self) -> Self:
-        needs = {"start_age": "childhood", "words_per_year": "childhood", "frequencies": "artificial"}
+        needs = {
+            "start_age": "childhood",
+            "words_per_year": "childhood",
+            "frequencies": "artificial",
+        }
         for name in self.model_fields_set & needs.keys():
             if self.stream != needs[name]:
                 raise GoedError(f"{name} applies to one stream only. Add --stream {needs[name]}.")
         return self
+
+    def age_at(self, words: float) -> float:
+        """Only a childhood has an age, in months, for any number of words."""
+        if self.stream != "childhood":
+            return np.nan
+        return self.start_age + 12 * words / self.words_per_year
 
     @property
     def seeds(self) -> list[int]:
@@ -98,7 +109,13 @@ def _artificial(hearing: Hearing) -> Input:
     name = f"the artificial language ({hearing.frequencies} frequencies)"
     about = _about(name, hearing, ["Onnis, Roberts & Chater (2002)"], synthetic=True)
     words = hearing.words or ARTIFICIAL_WORDS
-    return Input(about, language.stream, words, [language.phenomenon()], first_checkpoint=100)
+    return Input(
+        about,
+        partial(artificial.stream, language),
+        words,
+        [artificial.phenomenon(language)],
+        first_checkpoint=100,
+    )
 
 
 def _built_in(hearing: Hearing) -> Input:
@@ -137,3 +154,9 @@ def open_input(
     recorded = int(speech.transcripts["words"].sum())
     words = min(hearing.words or recorded, recorded)
     return Input(about, lambda seed, words: order(seed).until(words), words)
+
+
+def stream(inputs: Paths | None = None, child: int = 0, **hearing: Any) -> Stream:
+    """What one simulated child hears in a run with the same input and `hearing` settings."""
+    how = validated(Hearing, hearing | {"children": child + 1}, "stream")
+    return open_input(inputs, how).draw(how.seeds[child])

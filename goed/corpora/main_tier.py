@@ -1,6 +1,6 @@
 """The words of a CHAT main tier: those that were spoken, and those that `%mor` tags.
 
-The two differ in `goed [: went]`. The tags are for *went*, and the word that goed studies is *goed*.
+The two differ in `goed [: went]`. The tags are for *went*, and the word of interest is *goed*.
 """
 
 import re
@@ -36,7 +36,9 @@ def _word(piece: str) -> tuple[str, str]:
         MARKS.sub("", each.replace("’", "'")).replace("+", "_").strip("_-")
         for each in (SHORTENING.sub("", piece), piece.lower())
     )
-    return (spoken, full) if any(map(str.isalnum, spoken)) and full not in UNINTELLIGIBLE else ("", "")
+    return (
+        (spoken, full) if any(map(str.isalnum, spoken)) and full not in UNINTELLIGIBLE else ("", "")
+    )
 
 
 def parse(tier: str) -> MainTier:

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -89,10 +90,12 @@ def _size(path: Path) -> int:
     return path.stat().st_size if path.is_file() else 1  # opening it will say what is wrong
 
 
-def _sources(files: dict[str, Path], advance: Callable[[float], None]) -> Iterator[Source | Skipped]:
+def _sources(
+    files: dict[str, Path], advance: Callable[[float], None]
+) -> Iterator[Source | Skipped]:
     done, total = 0, sum(map(_size, files.values())) or 1
     for name, path in files.items():
-        yield from sources.contents(name, _size(path), partial(path.open, "rb"), tuple(READERS))
+        yield from sources.contents(name, _size(path), partial(io.FileIO, path), tuple(READERS))
         done += _size(path)
         advance(done / total)
 
@@ -156,7 +159,9 @@ def read(
     with contextlib.suppress(OSError, pa.ArrowException):
         return Corpus.load(folder)
     # An archive's size says little of the work in it.
-    work = sum(_size(p) * (10 if n.lower().endswith(sources.ARCHIVES) else 1) for n, p in files.items())
+    work = sum(
+        _size(p) * (10 if n.lower().endswith(sources.ARCHIVES) else 1) for n, p in files.items()
+    )
     parallel = Parallel(n_jobs=-1 if work > PARALLEL_BYTES else 1, return_as="generator")
     corpus = _gather(parallel(delayed(_parse)(source) for source in _sources(files, advance)))
     with contextlib.suppress(OSError):  # a full or read-only cache only costs time

@@ -1,4 +1,4 @@
-"""Finding the files in what a user names: files, folders and archives. Nothing is unpacked to disk."""
+"""Finding transcripts in files, folders and archives. Nothing is unpacked to disk."""
 
 import lzma
 import os

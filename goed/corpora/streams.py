@@ -49,7 +49,7 @@ class Pool:
 
 
 class Recordings:
-    """The adult speech of a corpus. Transcripts without an age are left out, unless all lack one."""
+    """The adult speech of a corpus. Undated transcripts are left out, unless all are undated."""
 
     def __init__(self, corpus: Corpus) -> None:
         ages = corpus.transcripts["age_months"].to_numpy()
@@ -82,7 +82,7 @@ class Recordings:
         return spans(starts, lengths)
 
     def recorded(self, seed: int) -> Stream:
-        """Each transcript once, by month of age, in an order within the month drawn from the seed."""
+        """Each transcript once, by month of age, and in random order within the month."""
         order = np.arange(len(self.transcripts))
         if self.dated:
             draw = np.random.default_rng(seed).random(len(order))

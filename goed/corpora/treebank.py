@@ -29,7 +29,7 @@ def _token(word: str, row: conllu.Token) -> Token:
 
 def _utterance(line: int, tree: conllu.TokenList) -> Utterance:
     # A contraction has one row for the word as spoken, and one for each of its parts.
-    spoken = {}
+    spoken: dict[int, str] = {}
     for row in tree:
         if isinstance(row["id"], int):
             spoken.setdefault(row["id"], "," if row["upos"] == "PUNCT" else row["form"])

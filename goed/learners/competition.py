@@ -8,7 +8,8 @@ so these are ours. None of the defaults is fitted.
 
 from collections import Counter
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 from scipy.special import bdtrc
 
-from goed.learners import interface
+from goed.learners.interface import Settings, Theory
 from goed.learners.memory import Traces, log_weights, rows
 from goed.lexicon import Phonemes, add_ed, pronounce, pronounce_form, rhyme
 from goed.speech import Probes, Stream
@@ -26,7 +27,7 @@ from goed.spelling import suffixed
 Support: TypeAlias = dict[str, float]  # what each cue or trace lends to one candidate
 
 
-class Settings(interface.Settings):
+class CompetitionSettings(Settings):
     half_life: float = Field(10_000, gt=0, description="H: utterances until a trace is halved")
     permanent: float = Field(0.1, ge=0, le=1, description="ρ: the share that never fades")
     analogy: float = Field(1, ge=0, description="κ: analogy's weight beside one heard token")
@@ -36,7 +37,7 @@ class Settings(interface.Settings):
     rhyme_types: float = Field(3, gt=0, description="h for a base's rhyme")
     noise: float = Field(0.02, ge=0, lt=0.5, description="ε: the share of frames misparsed")
     rival: Literal["frame", "periphrastic", "none"] = Field(
-        "frame", description="what competes with the transitive"
+        "frame", description="what competes with the transitive: frame, periphrastic or none"
     )
 
 
@@ -64,7 +65,7 @@ def pattern(lemma: str, form: str) -> str:
     if past == stem:
         return "same"
     for _ in ("beginning", "end"):
-        shared = len(commonprefix([stem, past]))
+        shared = len(list(takewhile(bool, map(eq, stem, past))))
         stem, past = stem[shared:][::-1], past[shared:][::-1]
     return f"{' '.join(stem)}→{' '.join(past)}"
 
@@ -72,7 +73,7 @@ def pattern(lemma: str, form: str) -> str:
 class Inflection:
     """s(form) = its trace + analogy from the stem + analogy from a stored past taken for a base."""
 
-    def __init__(self, memory: Traces, phenomenon: str, settings: Settings) -> None:
+    def __init__(self, memory: Traces, phenomenon: str, settings: CompetitionSettings) -> None:
         self.settings = settings
         self.halves = (settings.any_verb_types, settings.last_sound_types, settings.rhyme_types)
         self.traces = memory.strengths(phenomenon)
@@ -103,14 +104,16 @@ class Inflection:
         for stored, trace in traces.items():
             if form in suffixed(stored, "ed"):
                 pull = sum(self.analogy(lemma, pronounce_form(lemma, stored), "ed").values())
-                support[f"{stored} as a base"] = self.settings.misreading * trace / (trace + 1) * pull
+                support[f"{stored} as a base"] = (
+                    self.settings.misreading * trace / (trace + 1) * pull
+                )
         return support
 
 
 class Frames:
     """s(frame) = its trace + κ × the strength of the cue "attested in the other frame"."""
 
-    def __init__(self, memory: Traces, phenomenon: str, settings: Settings) -> None:
+    def __init__(self, memory: Traces, phenomenon: str, settings: CompetitionSettings) -> None:
         self.settings = settings
         self.frames = memory.contrasts[phenomenon].frames
         self.traces = memory.strengths(phenomenon)
@@ -126,13 +129,13 @@ class Frames:
         if other in heard:
             cue, having = f"also {other}", self.attested[:, 1 - this].copy()
         elif frame not in heard:
-            cue, having = "any verb", self.attested.any(axis=1)
+            cue, having = "any verb", self.attested[:, 0] | self.attested[:, 1]
         else:
             return {}
         if lemma in self.row:
             having[self.row[lemma]] = False
-        following = np.count_nonzero(having & self.attested[:, this])
-        strength = cue_strength(following, np.count_nonzero(having), self.settings.any_verb_types)
+        following = int((having & self.attested[:, this]).sum())
+        strength = cue_strength(following, int(having.sum()), self.settings.any_verb_types)
         return {cue: self.settings.analogy * strength}
 
     def support(self, lemma: str, frame: str) -> Support:
@@ -145,13 +148,13 @@ class Frames:
         return {}  # the hole that Onnis, Roberts & Chater point to
 
 
-class Competition(interface.Theory):
+class Competition(Theory):
     title = "Competition Model"
     source = "MacWhinney (1987, 2004), in our formalisation"
     reads = "events"
-    Settings = Settings
+    Settings = CompetitionSettings
 
-    def __init__(self, settings: Settings | None = None, seed: int = 0) -> None:
+    def __init__(self, settings: CompetitionSettings | None = None, seed: int = 0) -> None:
         super().__init__(settings, seed)
         self.memory = Traces(self.settings.half_life, self.settings.permanent)
 
@@ -164,7 +167,9 @@ class Competition(interface.Theory):
             for name, contrast in self.memory.contrasts.items()
         }
         return {
-            (name, lemma, outcome): networks[name].support(lemma, outcome) if name in networks else {}
+            (name, lemma, outcome): networks[name].support(lemma, outcome)
+            if name in networks
+            else {}
             for name, lemma, outcome in rows(probes)
         }
 

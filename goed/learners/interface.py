@@ -39,7 +39,7 @@ class Theory:
     Settings: ClassVar[type[Settings]] = Settings
 
     def __init__(self, settings: Any = None, seed: int = 0) -> None:
-        self.settings = settings or self.Settings()
+        self.settings: Any = settings or self.Settings()
         self.seed = seed
 
     @classmethod

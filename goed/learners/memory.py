@@ -82,7 +82,7 @@ def rows(probes: Probes) -> list[tuple[str, str, str]]:
 
 
 def log_weights(probes: Probes, weight: Callable[[str, str, str], float]) -> NDArray[np.float64]:
-    """The log of each row's weight. Where all of a lemma's candidates weigh 0, there is no answer."""
+    """The log of each row's weight. A lemma whose candidates all weigh 0 has no answer."""
     asked = rows(probes)
     weights = [weight(*row) for row in asked]
     answered = {row[:2] for row, each in zip(asked, weights, strict=True) if each > 0}

@@ -25,12 +25,13 @@ VERBS = {
     for verb, (transitive, intransitive) in TABLE_2.items()
 }
 
-# The same sentences for every verb, so that their length and plausibility cancel in the measure.
+# The same for every verb, so that length and plausibility cancel in the measure. A pair differs
+# only in its object, as the events do, and each subject could be the cause or the thing changed.
 SENTENCES = (
-    ("you {past} it", "it {past}"),
-    ("did you {base} it", "did it {base}"),
-    ("i can {base} them", "they can {base}"),
-    ("he will {base} the ball", "the ball will {base}"),
+    ("they {past} it", "they {past}"),
+    ("it {past} them", "it {past}"),
+    ("did he {base} it", "did he {base}"),
+    ("she will {base} the ball", "she will {base}"),
 )
 
 

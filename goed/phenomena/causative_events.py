@@ -10,8 +10,8 @@ from goed.phenomena.words import DETERMINERS, HAVE, OBJECTS, auxiliary_before, l
 PARTICLES = frozenset("up down off out over on in away back around round".split())
 # Nouns of path, time and degree, which follow a verb without being its object.
 ADVERBIAL_NOUNS = frozenset(
-    "home way time day night morning afternoon evening week weekend year minute second while "
-    "bit little lot side direction round".split()
+    "home way time day night morning afternoon evening week weekend year minute second "
+    "while bit little lot side direction round".split()
 )
 GAP_FILLERS = frozenset("what what's which who who's whom whatever many much".split())
 INVERTERS = PARTICLES | {"here", "there"}

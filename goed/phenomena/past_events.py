@@ -17,8 +17,9 @@ from goed.spelling import stems_of, suffixed
 SINGULAR = frozenset({"he", "she", "it", "who", "somebody", "someone", "mummy", "mommy", "daddy"})
 # Common words that are spelled like a past, or a stem + ed, and seldom are one.
 LOOKALIKES = frozenset(
-    "bed red shed sled ted ned wed need seed feed weed speed bleed breed indeed hundred naked "
-    "wicked tired supposed bored fred ed bit ground rose wound bound bore dove lay left".split()
+    "bed red shed sled ted ned wed need seed feed weed speed bleed breed indeed hundred "
+    "naked wicked tired supposed bored fred ed bit ground rose wound bound bore dove lay "
+    "left".split()
 )
 
 

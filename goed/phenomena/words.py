@@ -13,8 +13,8 @@ OBJECTS = frozenset(
     "nothing somebody someone anybody everybody myself yourself himself herself itself".split()
 )
 DETERMINERS = frozenset(
-    "the a an this that these those my your his her its our their some any another "
-    "every each both two three".split()
+    "the a an this that these those my your his her its our their some any another every "
+    "each both two three".split()
 )
 PREPOSITIONS = frozenset("of to with for at from on in into".split())
 ADVERBS = frozenset(
@@ -22,8 +22,8 @@ ADVERBS = frozenset(
 )
 HAVE = frozenset("have has had having haven't hasn't hadn't".split())
 BE = frozenset(
-    "am is are was were be been being isn't aren't wasn't weren't ain't "
-    "get gets got getting gotten".split()
+    "am is are was were be been being isn't aren't wasn't weren't ain't get gets got "
+    "getting gotten".split()
 )
 MODALS = frozenset(
     "do does did don't doesn't didn't can can't could couldn't will won't would wouldn't "

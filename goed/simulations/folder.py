@@ -1,6 +1,9 @@
 """The run folder. Files appear whole or not at all, and reading one executes nothing."""
 
+import hashlib
 import json
+import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +19,11 @@ from goed.files import whole
 
 FORMAT = 1
 LOCK = ".lock"
+
+
+def key_of(identity: Any) -> str:
+    """A hash of everything that decides a run's results."""
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,16 @@ class RunFolder:
     def save_table(self, name: str, table: pd.DataFrame) -> None:
         with whole(self.path / f"{name}.parquet") as scratch:
             table.to_parquet(scratch, index=False, compression="zstd")
+
+    @classmethod
+    def for_run(cls, about: dict[str, Any], out: str | os.PathLike[str] | None) -> "RunFolder":
+        """The folder asked for, or else one under `runs/` that only this run would choose."""
+        name = re.sub(r"\W+", "-", about["name"].removeprefix("the ")).strip("-")[:40]
+        return cls(Path(out).expanduser() if out else Path("runs", f"{name}-{about['key'][:8]}"))
+
+    def save_csv(self, name: str, table: pd.DataFrame) -> None:
+        with whole(self.path / f"{name}.csv") as scratch:
+            table.to_csv(scratch, index=False)
 
     def check_free(self, key: str | None = None) -> None:
         """Refuse a folder that holds anything but a run, or given a key, any run but that one."""

@@ -74,7 +74,11 @@ def run_jobs(
     # Workers write their progress into one small mapped file.
     shares = np.memmap(streams / "progress", dtype=float, mode="w+", shape=len(jobs))
     shares[:] = [folder.has_job(job.name) for job in jobs]
-    waiting = [delayed(_work)(job, streams, folder, shares, i) for i, job in enumerate(jobs) if not shares[i]]
+    waiting = [
+        delayed(_work)(job, streams, folder, shares, i)
+        for i, job in enumerate(jobs)
+        if not shares[i]
+    ]
     learners = np.array([job.learner for job in jobs])
     finished = threading.Event()
 

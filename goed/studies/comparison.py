@@ -1,9 +1,6 @@
 """The comparison: feed several theories the same speech, and report on them."""
 
-import hashlib
-import json
 import os
-import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -24,7 +21,7 @@ from goed.files import source_hash
 from goed.learners import GPT, THEORIES, Settings, Theory
 from goed.learners.controls import Length, Untrained
 from goed.simulations import jobs, loop
-from goed.simulations.folder import RunFolder
+from goed.simulations.folder import RunFolder, key_of
 from goed.speech import PROBE_COLUMNS, Probes
 from goed.studies.progress import bars
 
@@ -86,7 +83,11 @@ class Speech(NamedTuple):
 
 
 def _draw(
-    source: Input, hearing: Hearing, items: pd.DataFrame, scratch: Path, advance: Callable[[float], None]
+    source: Input,
+    hearing: Hearing,
+    items: pd.DataFrame,
+    scratch: Path,
+    advance: Callable[[float], None],
 ) -> Speech:
     checkpoints = loop.checkpoints(source.first_checkpoint, source.words)
     hashes, timelines, tokens = [], [], []
@@ -101,7 +102,9 @@ def _draw(
     return Speech(hashes, checkpoints, tables)
 
 
-def _about(source: Input, hearing: Hearing, speech: Speech, entrants: dict[str, Entrant]) -> dict[str, Any]:
+def _about(
+    source: Input, hearing: Hearing, speech: Speech, entrants: dict[str, Entrant]
+) -> dict[str, Any]:
     identity: dict[str, Any] = {
         "seeds": hearing.seeds,
         "stream_hashes": speech.hashes,
@@ -110,18 +113,15 @@ def _about(source: Input, hearing: Hearing, speech: Speech, entrants: dict[str, 
         "source": source_hash("learners", "simulations", "phenomena", "lexicon.py", "spelling.py"),
     }
     return {
-        "key": hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16],
+        "study": "comparison",
+        "name": source.about["name"],
+        "key": key_of(identity),
         "input": source.about,
         "hearing": hearing.model_dump(),
         "phenomena": {p.name: {"title": p.title, **p.contrast._asdict()} for p in source.phenomena},
         **identity,
         "libraries": {name: version(name) for name in LIBRARIES},
     }
-
-
-def _default_folder(about: dict[str, Any]) -> Path:
-    name = re.sub(r"\W+", "-", about["input"]["name"].removeprefix("the ")).strip("-")[:40]
-    return Path("runs") / f"{name}-{about['key'][:8]}"
 
 
 def run(
@@ -140,10 +140,12 @@ def run(
     hearing: `stream`, `words`, `children`, `seed`; for a childhood `start_age` (in months) and
         `words_per_year`; for the artificial language `frequencies`.
     """
-    entrants = _entrants([learners] if isinstance(learners, str) else learners or [*THEORIES], settings or {})
+    entrants = _entrants(
+        [learners] if isinstance(learners, str) else learners or [*THEORIES], settings or {}
+    )
     how = validated(Hearing, hearing, "stream")
     if out:
-        RunFolder(Path(out)).check_free()
+        RunFolder(Path(out).expanduser()).check_free()
     with bars(progress) as advance, tempfile.TemporaryDirectory(prefix="goed-") as scratch:
         source = open_input(inputs, how, partial(advance, "reading"))
         items = phenomena.items(source.phenomena)
@@ -153,9 +155,11 @@ def run(
         planned = [
             job
             for name, (theory, chosen, _) in entrants.items()
-            for job in jobs.plan(name, theory, chosen, how.seeds, probes_for(theory, items), speech.checkpoints)
+            for job in jobs.plan(
+                name, theory, chosen, how.seeds, probes_for(theory, items), speech.checkpoints
+            )
         ]
-        folder = RunFolder(Path(out or _default_folder(about)))
+        folder = RunFolder.for_run(about, out)
         with folder.claim(about):
             if not folder.about()["complete"]:
                 for name, table in speech.tables.items():
@@ -168,10 +172,20 @@ def run(
 
 
 def theories() -> pd.DataFrame:
-    """Each theory's settings, with their defaults."""
-    rows = [
-        (name, setting, field.default, field.description)
-        for name, theory in THEORIES.items()
-        for setting, field in theory.Settings.model_fields.items()
-    ]
-    return pd.DataFrame(rows, columns=["learner", "setting", "default", "meaning"])
+    """Each theory, with a table of its settings and their defaults."""
+    rows = []
+    for name, theory in THEORIES.items():
+        fields = theory.Settings.model_fields.items()
+        settings = [(key, field.default, field.description) for key, field in fields]
+        rows.append(
+            {
+                "name": name,
+                "title": theory.title,
+                "source": theory.source,
+                "phenomena": [k for k, v in phenomena.CONTRASTS.items() if v.kind in theory.kinds],
+                "settings": pd.DataFrame(
+                    settings, columns=["setting", "default", "meaning"], dtype=object
+                ),
+            }
+        )
+    return pd.DataFrame(rows)

@@ -23,7 +23,9 @@ def bars(shown: bool = True) -> Iterator[Callable[[str, float], None]]:
         progress.TextColumn("left"),
     )
     tasks: dict[str, progress.TaskID] = {}
-    with progress.Progress(*columns, console=console, transient=True, disable=not (live and shown)) as bar:
+    with progress.Progress(
+        *columns, console=console, transient=True, disable=not (live and shown)
+    ) as bar:
 
         def advance(name: str, share: float) -> None:
             if name not in tasks:

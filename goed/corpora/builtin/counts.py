@@ -10,6 +10,7 @@ from goed.corpora.corpus import Corpus
 from goed.corpora.streams import Recordings
 from goed.errors import GoedError
 from goed.files import whole
+from goed.lexicon import dictionary
 from goed.phenomena import CONTRASTS
 
 MIN_CORPORA = 3  # what so many families say belongs to none of them
@@ -45,10 +46,6 @@ class Counts:
         return cls(*(pd.read_csv(file, keep_default_na=False) for file in files))
 
 
-def _widespread(table: pd.DataFrame, key: str) -> pd.DataFrame:
-    return table[table.groupby(key)["corpus"].transform("nunique") >= MIN_CORPORA]
-
-
 def _verb_tokens(corpus: Corpus, said: pd.DataFrame) -> pd.DataFrame:
     """One row for each verb token, with a column for its outcome in each phenomenon."""
     events = corpus.events[corpus.events["utterance"].isin(said.index)]
@@ -62,9 +59,8 @@ def _verb_tokens(corpus: Corpus, said: pd.DataFrame) -> pd.DataFrame:
 def _phrases(said: pd.DataFrame, tokens: pd.DataFrame) -> pd.DataFrame:
     named = said.groupby("text")["named"].transform("any")
     short = said[said["tagged"] & ~named & (said["words"] <= MAX_PHRASE_WORDS)]
-    short = _widespread(short, "text").drop(
-        tokens["utterance"][tokens["utterance"].duplicated()], errors="ignore"
-    )
+    short = short[short.groupby("text")["corpus"].transform("nunique") >= MIN_CORPORA]
+    short = short.drop(tokens["utterance"][tokens["utterance"].duplicated()], errors="ignore")
     short = short[["text"]].join(tokens.set_index("utterance")[USE]).fillna("")
     counted = short.value_counts().rename("count").reset_index()
     spelled_out = [word in ("", *text.split()) for word, text in counted[["word", "text"]].values]
@@ -86,8 +82,9 @@ def derive(corpus: Corpus) -> Counts:
     tokens = _verb_tokens(corpus, said)
     phrases = _phrases(said, tokens)
 
-    common = _widespread(tokens[~tokens["named"]], "word")["word"].unique()
-    tokens = tokens[tokens["word"].isin(common)]
+    # Taggers take some names for verbs, so a verb must be a dictionary word, used where no name is.
+    verbs = tokens[~tokens["named"] & tokens["lemma"].isin(dictionary().keys())]
+    tokens = tokens[tokens["word"].isin(verbs["word"]) & tokens["lemma"].isin(verbs["lemma"])]
     uses = tokens.groupby([*USE, "band"]).size().unstack(fill_value=0).add_prefix("band_")
     bands = said.groupby("band").agg(
         from_months=("age_months", "min"),

@@ -90,7 +90,7 @@ class Synthetic:
         self.pool = Pool(utterances, events[columns], CONTRASTS)
 
     def _sample(self, band: int, words: float, rng: np.random.Generator) -> tuple[NDArray, NDArray]:
-        """About so many words of one band of ages: the phrases, and which of them end an utterance."""
+        """About so many words of one band of ages: the phrases, and which end an utterance."""
         real = self.counts.bands.loc[band]
         scale = words / real["words"]
         verbal, verbless = np.split(self.pool.utterances["words"].to_numpy(), [len(self.wordings)])

@@ -5,18 +5,15 @@ trains on speech once, as it arrives, at a constant learning rate: it cannot kno
 childhood will be. Torch is imported only when a network is built.
 """
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from goed.learners import interface
 from goed.learners.gpt.alphabet import encode
+from goed.learners.interface import Settings, Theory
 from goed.speech import Probes, Stream
-
-if TYPE_CHECKING:
-    from goed.learners.gpt.training import Trainer
 
 
 class Size(NamedTuple):
@@ -36,9 +33,9 @@ SIZES = {
 }
 
 
-class Settings(interface.Settings):
+class NetworkSettings(Settings):
     size: Literal["tiny", "mini", "small", "medium", "large"] = Field(
-        "tiny", description="a named size of network"
+        "tiny", description="tiny, mini, small, medium or large"
     )
     learning_rate: float = Field(0.02, gt=0, le=1, description="constant throughout")
     replay: int = Field(0, ge=0, description="remembered batches rehearsed for each new one")
@@ -51,19 +48,19 @@ class Settings(interface.Settings):
     threads: int = Field(1, ge=1, description="CPU threads for each child")
 
 
-class GPT(interface.Theory):
+class GPT(Theory):
     title = "Neural network (GPT)"
     source = "after Haga et al. (2024)"
-    Settings = Settings
+    Settings = NetworkSettings
 
-    def __init__(self, settings: Settings | None = None, seed: int = 0) -> None:
+    def __init__(self, settings: NetworkSettings | None = None, seed: int = 0) -> None:
         from goed.learners.gpt.training import Trainer
 
         super().__init__(settings, seed)
-        self.trainer: Trainer = Trainer(SIZES[self.settings.size], self.settings, seed)
+        self.trainer = Trainer(SIZES[self.settings.size], self.settings, seed)
 
     @classmethod
-    def check(cls, settings: Settings) -> None:
+    def check(cls, settings: NetworkSettings) -> None:
         from goed.learners.gpt.training import choose_device
 
         choose_device(settings.device)

@@ -17,7 +17,9 @@ def orthogonalise(x: Tensor) -> Tensor:
     x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(5):
         gram = x @ x.mT
-        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        x = torch.baddbmm(
+            x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445
+        )
     return x
 
 
@@ -41,4 +43,6 @@ class Muon:
         update = orthogonalise(gradient.lerp(self.velocity, MOMENTUM)).flatten(0, 1)
         tall = [self._tall(each) for each in self.matrices]
         for matrix, change in zip(tall, update.split([len(each) for each in tall]), strict=True):
-            matrix.mul_(1 - self.learning_rate * WEIGHT_DECAY).sub_(change, alpha=self.learning_rate)
+            matrix.mul_(1 - self.learning_rate * WEIGHT_DECAY).sub_(
+                change, alpha=self.learning_rate
+            )

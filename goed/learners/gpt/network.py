@@ -52,7 +52,7 @@ class Transformer(nn.Module):
             self.unembedding.weight *= 0.1  # an untrained network finds all symbols about alike
 
     def forward(self, symbols: Tensor, positions: Tensor, sees: Tensor | None = None) -> Tensor:
-        """Logits for each next symbol. `sees` says which tokens each may attend to, if not causal."""
+        """Logits for each next symbol. `sees` says what each token attends to, if not causal."""
         speeds = 100.0 ** -torch.linspace(0, 1, self.pairs, device=symbols.device)
         angles = positions[..., None, None] * speeds  # (…, tokens, 1, pairs)
         turns = torch.polar(torch.ones_like(angles), angles)

@@ -48,7 +48,8 @@ def _plant(sentences: tuple[tuple[str, str, bool], ...], context: int) -> Forest
         for prefix, node in list(tree.items())[1:]:
             sees[t, node] |= sees[t, tree[prefix[:-1]]]
     sees &= depths[:, :, None] - depths[:, None, :] < context  # no further back than in training
-    return Forest(*map(torch.from_numpy, (symbols, depths, sees[:, None])), np.array(terms))
+    tensor = torch.from_numpy
+    return Forest(tensor(symbols), tensor(depths), tensor(sees[:, None]), np.array(terms))
 
 
 @torch.no_grad()
@@ -64,4 +65,4 @@ def score(
     logs = torch.cat([network(*batch) for batch in batches]).log_softmax(-1)
     logs = torch.cat([logs, logs[..., [END, SPACE]].logsumexp(-1, keepdim=True)], dim=-1)
     probe, tree, node, symbol = forest.terms.T
-    return np.bincount(probe, logs.cpu().numpy()[tree, node, symbol])
+    return np.bincount(probe, logs.cpu().numpy()[tree, node, symbol]).astype(np.float64)

@@ -18,7 +18,7 @@ from goed.learners.gpt.network import Transformer
 from goed.speech import Probes
 
 if TYPE_CHECKING:
-    from goed.learners.gpt import Settings, Size
+    from goed.learners.gpt import NetworkSettings, Size
 
 
 def choose_device(name: str) -> torch.device:
@@ -42,7 +42,7 @@ def _threads(count: int) -> Iterator[None]:
 
 
 class Trainer:
-    def __init__(self, size: "Size", settings: "Settings", seed: int) -> None:
+    def __init__(self, size: "Size", settings: "NetworkSettings", seed: int) -> None:
         self.size, self.settings, self.device = size, settings, choose_device(settings.device)
         self.network = Transformer(SYMBOLS, size.layers, size.heads, size.width, seed)
         self.network.to(self.device)

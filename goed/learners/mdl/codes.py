@@ -41,7 +41,7 @@ def listing_bits(form: str, verbs: int) -> float:
 
 
 def token_bits(heard: dict[str, float], expected: set[str], noise: float) -> float:
-    """A verb's past tokens, given what the grammar expects. Any other form is noise, spelled out."""
+    """A verb's past tokens, given the forms expected. Any other form is noise, spelled out."""
     return sum(
         count * (-log2(1 - noise) if form in expected else spelling_bits(form) - log2(noise))
         for form, count in heard.items()

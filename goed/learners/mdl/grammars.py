@@ -22,12 +22,16 @@ class Entry(NamedTuple):
     says: dict[str, float]  # the probability of each outcome
 
 
+def entry_names(frames: tuple[str, ...]) -> list[str]:
+    return [RULE, *(f"never {frame}" for frame in frames), "own rate"]
+
+
 class FrameGrammar:
     """Every verb alternates, unless an exception blocks a frame or gives the verb its own rate."""
 
     def __init__(self, heard: Heard, frames: tuple[str, ...], price: float, noise: float) -> None:
         self.frames = frames
-        self.names = [RULE, *(f"never {frame}" for frame in frames), "own rate"]
+        self.names = entry_names(frames)
         self.row = {lemma: row for row, lemma in enumerate(heard)}
         # The last row stands for any verb not yet heard.
         tokens = np.array([[n.get(frame, 0) for n in (*heard.values(), {})] for frame in frames])

@@ -8,21 +8,21 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import Field
 
-from goed.learners import interface
+from goed.learners.interface import Settings, Theory
 from goed.learners.mdl import codes, published
 from goed.learners.mdl.grammars import RULE, Entry, FrameGrammar, SuffixGrammar
 from goed.learners.memory import Tally, log_weights, rows
 from goed.speech import Probes, Stream
 
 
-class Settings(interface.Settings):
+class SimplicitySettings(Settings):
     # Without noise, one misparsed sentence would rule an exception out for ever.
     noise: float = Field(0.01, gt=0, lt=0.5, description="ε: the share of slips and misparses")
     choice: Literal["weighted", "shortest"] = Field(
-        "weighted", description="weight a verb's entries by 2^−bits, or take the shortest alone"
+        "weighted", description="weighted: mix a verb's entries by 2^−bits; shortest: the winner"
     )
     exception_cost: Literal["verb", "sentences"] = Field(
-        "verb", description="a frame exception names its verb, or lists a sentence for each noun"
+        "verb", description="verb: a block names its verb; sentences: it lists one for each noun"
     )
 
 
@@ -33,13 +33,13 @@ def price(exception_cost: str, verbs: NDArray | int) -> NDArray[np.float64]:
     return codes.verb_price(np.maximum(verbs, 1))
 
 
-class Simplicity(interface.Theory):
+class Simplicity(Theory):
     title = "Simplicity (MDL)"
     source = "Onnis, Roberts & Chater (2002), in our incremental form"
     reads = "events"
-    Settings = Settings
+    Settings = SimplicitySettings
 
-    def __init__(self, settings: Settings | None = None, seed: int = 0) -> None:
+    def __init__(self, settings: SimplicitySettings | None = None, seed: int = 0) -> None:
         super().__init__(settings, seed)
         self.memory = Tally()
 
@@ -104,7 +104,9 @@ class Simplicity(interface.Theory):
             for letter, suffix in grammar.rules.items()
         ]
         return {
-            "entries": pd.DataFrame(entries, columns=["phenomenon", "lemma", "entry", "bits", "weight"]),
+            "entries": pd.DataFrame(
+                entries, columns=["phenomenon", "lemma", "entry", "bits", "weight"]
+            ),
             "rules": pd.DataFrame(rules, columns=["phenomenon", "applies_to", "adds"]),
             "exceptions": self.exceptions(),
         }

@@ -51,7 +51,7 @@ class Grammar:
 
     @property
     def rule_bits(self) -> float:
-        """Equations 3 to 5: the division of words into two classes, and two sentence types of four."""
+        """Equations 3 to 5: dividing words into two classes, and two sentence types of four."""
         from sympy.functions.combinatorial.numbers import stirling
 
         divisions = int(stirling(len(self.nouns) + len(self.verbs), 2))

@@ -1,0 +1,3 @@
+from goed.cli import main
+
+main(prog_name="goed")

@@ -1,0 +1,184 @@
+"""A run's pooled curves: the overlay of theories, the classes, the kinds of error, the controls."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from goed.analysis import units
+from goed.analysis.figures.style import WIDTH, line, rate_axis, styled, words_axis
+from goed.analysis.landmarks import smooth
+from goed.analysis.pooling import Curve
+from goed.analysis.run import INPUT, Run
+
+MARKERS = {"onset": "^", "recovery": "v"}
+CLASS_EXAMPLES = {
+    "I": "hit, hit", "II": "send, sent", "III": "keep, kept", "IV": "bring, brought",
+    "V": "bite, bit", "VI": "sing, sang", "VII": "break, broke", "VIII": "know, knew",
+}  # fmt: skip
+PARTS = {
+    "base_ed": "base+ed (goed)",
+    "past_ed": "past+ed (wented)",
+    "real_word": "real word (felled)",
+    "bare_stem": "bare stem (he go)",
+}
+
+
+def _plot(axes: Axes, curve: Curve, learner: str, band: bool = False) -> None:
+    lone = "o" if curve.measured.sum() == 1 else None
+    axes.plot(curve.words, curve.mean, marker=lone, **line(learner))
+    if band:
+        axes.fill_between(curve.words, *curve.band, color=line(learner)["color"], alpha=0.13, lw=0)
+
+
+def _finish(axes: Axes, run: Run, title: str) -> None:
+    words_axis(axes, run.words[0], run.words[-1])
+    rate_axis(axes)
+    axes.set_title(title)
+    if not any(np.isfinite(drawn.get_ydata()).any() for drawn in axes.lines):
+        axes.text(0.5, 0.5, "too few verbs in use", ha="center", transform=axes.transAxes)
+
+
+def legend(figure: Figure, run: Run, learners: list[str], *more: Line2D) -> None:
+    keys = [Line2D([], [], label=run.learners[name]["title"], **line(name)) for name in learners]
+    figure.legend(
+        handles=[*keys, *more],
+        loc="outside lower center",
+        ncols=min(len(keys) + len(more), 5),
+        columnspacing=1.2,
+    )
+
+
+def words_label(run: Run) -> str:
+    return "Words heard" + " (synthetic)" * run.about["input"]["synthetic"]
+
+
+def _age_axis(axes: Axes, run: Run) -> None:
+    """Ages as labels on the axis of words, since age is not a smooth function of it."""
+    if np.isnan(run.ages).all():
+        return
+    ticks = np.geomspace(run.words[0], run.words[-1], 8)
+    labels = dict(zip(map(units.age, run.age_at(ticks[::-1])), ticks[::-1], strict=True))
+    top = axes.secondary_xaxis("top")
+    top.set_xticks(list(labels.values()), list(labels))
+    top.minorticks_off()
+    assumed = run.about["input"]["stream"] == "childhood"
+    top.set_xlabel(f"Age {'assumed' if assumed else 'at recording'} (years;months)")
+
+
+def _mark(axes: Axes, run: Run, learner: str, phenomenon: str) -> None:
+    curve = run.curve(learner, phenomenon)
+    rows = run.landmarks.query("learner == @learner and phenomenon == @phenomenon")
+    for row in rows[rows["landmark"].isin(MARKERS.keys())].itertuples():
+        if row.status in ("reached", "from the start"):
+            words, rates = curve.words[curve.measured], smooth(curve.mean[curve.measured])
+            at = row.words if row.status == "reached" else words[0]
+            colour = line(learner)["color"]
+            axes.plot(
+                at, np.interp(np.log(at), np.log(words), rates), MARKERS[row.landmark], ms=7,
+                mec=colour, mfc=colour if row.status == "reached" else "white",
+                clip_on=False, zorder=5,
+            )  # fmt: skip
+
+
+def _rate_label(run: Run, phenomenon: str) -> str:
+    frames = run.phenomena[phenomenon]["kind"] == "frames"
+    return "Error rate above the input's" if frames else "Error rate"
+
+
+@styled
+def overlay(run: Run) -> Figure:
+    figure = Figure((WIDTH, 3.6))
+    panels = figure.subplots(1, len(run.phenomena), squeeze=False)[0]
+    for axes, (phenomenon, about) in zip(panels, run.phenomena.items(), strict=True):
+        for learner in run.speaking_to(phenomenon):
+            _plot(axes, run.curve(learner, phenomenon), learner, band=True)
+            _mark(axes, run, learner, phenomenon)
+        # Scaled to the curves: the interval of the first few verbs would flatten them.
+        highest = max((np.nan_to_num(each.get_ydata()).max() for each in axes.lines), default=0)
+        axes.set_ylim(0, max(1.25 * highest, 0.02))
+        _finish(axes, run, about["title"])
+        _age_axis(axes, run)
+        axes.set(xlabel=words_label(run), ylabel=_rate_label(run, phenomenon))
+    keys = [
+        Line2D([], [], ls="", marker=m, color="#444444", label=name) for name, m in MARKERS.items()
+    ]
+    legend(figure, run, run.theories, *keys)
+    return figure
+
+
+def _panels(
+    run: Run, titles: list[str], columns: int, share: bool = True
+) -> tuple[Figure, list[Axes]]:
+    rows = math.ceil(len(titles) / columns)
+    figure = Figure((WIDTH, 0.6 + 1.7 * rows))
+    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=share).flat)
+    for spare in panels[len(titles) :]:
+        spare.remove()
+    for axes in panels[: len(titles)][-columns:]:
+        axes.set_xlabel(words_label(run))
+    for axes in panels[: len(titles) : columns]:
+        axes.set_ylabel("Error rate")
+    return figure, panels[: len(titles)]
+
+
+@styled
+def by_class(run: Run, phenomenon: str) -> Figure:
+    learners = [*run.speaking_to(phenomenon), INPUT]
+    verbs = run.rates[INPUT, phenomenon].verbs
+    classes = sorted(set(verbs["verb_class"]) - {"alternating", "other"})
+    titles = [
+        f"{c}: {CLASS_EXAMPLES[c]}" if c in CLASS_EXAMPLES else c.capitalize() for c in classes
+    ]
+    figure, panels = _panels(run, titles, columns=min(len(classes), 4))
+    for axes, verb_class in zip(panels, classes, strict=True):
+        for learner in learners:
+            _plot(axes, run.class_curve(learner, phenomenon, verb_class), learner)
+    for axes, title in zip(panels, titles, strict=True):
+        _finish(axes, run, title)
+    legend(figure, run, learners)
+    return figure
+
+
+@styled
+def by_error(run: Run, phenomenon: str) -> Figure:
+    learners = run.speaking_to(phenomenon)
+    figure, panels = _panels(run, list(PARTS), columns=4, share=False)
+    for axes, (part, title) in zip(panels, PARTS.items(), strict=True):
+        for learner in learners:
+            _plot(axes, run.part_curve(learner, phenomenon, part), learner)
+        _finish(axes, run, title)
+    panels[0].set_ylabel("Share of answers")
+    legend(figure, run, learners)
+    return figure
+
+
+@styled
+def controls(run: Run) -> Figure:
+    figure, panels = _panels(run, list(run.phenomena), columns=len(run.phenomena), share=False)
+    figure.set_figheight(3)
+    for axes, (phenomenon, about) in zip(panels, run.phenomena.items(), strict=True):
+        for learner in run.speaking_to(phenomenon) + run.speaking_to(phenomenon, controls=True):
+            tested = not run.learners[learner]["control"]
+            _plot(axes, run.curve(learner, phenomenon, foil_test=tested), learner)
+        _finish(axes, run, about["title"])
+        axes.set_ylabel(_rate_label(run, phenomenon))
+    legend(figure, run, list(run.learners))
+    return figure
+
+
+@styled
+def verbs_in_use(run: Run) -> Figure:
+    figure, panels = _panels(run, list(run.phenomena), columns=len(run.phenomena), share=False)
+    for axes, (phenomenon, about) in zip(panels, run.phenomena.items(), strict=True):
+        for learner in run.speaking_to(phenomenon):
+            axes.plot(
+                run.words, run.curve(learner, phenomenon).verbs_in_use.mean(axis=0), **line(learner)
+            )
+        words_axis(axes, run.words[0], run.words[-1])
+        axes.set(title=about["title"], ylabel="Pooled verbs in use", ylim=(0, None))
+        axes.locator_params("y", integer=True)
+    legend(figure, run, run.theories)
+    return figure

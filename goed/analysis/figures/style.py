@@ -1,0 +1,90 @@
+"""The look that all figures share, and saving them."""
+
+import io
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from goed.analysis.units import amount
+from goed.files import whole
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+WIDTH = 7.2  # inches: two journal columns
+# Okabe & Ito's palette. Lines differ in dash too, for print in grey.
+BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = (
+    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
+)  # fmt: skip
+LINES: dict[str, dict[str, Any]] = {
+    "gpt": {"color": BLUE, "linestyle": "-"},
+    "mdl": {"color": VERMILION, "linestyle": (0, (4, 1))},
+    "competition": {"color": GREEN, "linestyle": (0, (6, 1, 1, 1))},
+    "input": {"color": "#000000", "linestyle": (0, (1, 1.5))},
+    "untrained": {"color": SKY, "linestyle": "-"},
+    "length": {"color": "#777777", "linestyle": (0, (3, 3))},
+}
+STYLE: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "lines.linewidth": 1.4,
+    "legend.frameon": False,
+    "legend.handlelength": 2.8,
+    "figure.constrained_layout.use": True,
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "svg.hashsalt": "goed",
+    "text.parse_math": False,  # a $ in a folder's name is not mathematics
+}
+
+
+def styled(draw: Callable[P, R]) -> Callable[P, R]:
+    """Draw in goed's style, whatever the user's own settings, and leave those as they were."""
+
+    @wraps(draw)
+    def wrapped(*args: P.args, **kwargs: P.kwargs) -> R:
+        with matplotlib.style.context(["default", STYLE]):
+            return draw(*args, **kwargs)
+
+    return wrapped
+
+
+def line(learner: str) -> dict[str, Any]:
+    return LINES.get(learner, {"color": PURPLE, "linestyle": "-"})
+
+
+def words_axis(axes: Axes, first: float, last: float) -> None:
+    axes.set_xscale("log")
+    axes.set_xlim(min(first, last / 10), last)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda words, _: amount(words)))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+
+
+def rate_axis(axes: Axes) -> None:
+    axes.set_ylim(0, min(max(axes.get_ylim()[1], 0.02), 1.02))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda rate, _: f"{100 * rate:g}%"))
+
+
+@styled
+def svg(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="svg", metadata={"Date": None})
+    return buffer.getvalue()
+
+
+@styled
+def save(figure: Figure, stem: Path) -> None:
+    """Write the figure as PDF and PNG."""
+    for suffix in ("pdf", "png"):
+        with whole(stem.with_name(f"{stem.name}.{suffix}")) as scratch:
+            figure.savefig(scratch, dpi=200)
+        figure.set_layout_engine("none")  # laid out once is enough

@@ -1,0 +1,145 @@
+"""Results in plain words, for the terminal and the report alike."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from goed.analysis.landmarks import NAMES
+from goed.analysis.run import Run
+from goed.analysis.units import age, amount, percent
+
+CLEAR_EXCESS = 0.1
+
+
+def _moment(row: Any, suffix: str = "") -> str:
+    status = row[f"status{suffix}"]
+    return amount(row[f"words{suffix}"]) if status == "reached" else status
+
+
+def _when(row: Any) -> str:
+    at_age = f" (age {age(row['age_months'])})" if age(row["age_months"]) else ""
+    return f"{amount(row['words'])} words{at_age}"
+
+
+def with_interval(row: Any) -> str:
+    """`49k (18k to 84k)`. The interval is left out where it adds nothing."""
+    if row["status"] == "not measured":
+        return row["status"]
+    low, point, high = (_moment(row, suffix) for suffix in ("_low", "", "_high"))
+    return point if low == high == point else f"{point} ({low} to {high})"
+
+
+def _rows(run: Run, learner: str, phenomenon: str) -> dict[str, Any]:
+    table = run.landmarks
+    table = table[(table["learner"] == learner) & (table["phenomenon"] == phenomenon)]
+    return table.set_index("landmark").to_dict("index")
+
+
+def _by_verb(run: Run, learner: str, phenomenon: str) -> str:
+    """For frames: the pooled rate belongs to a few frequent verbs, so count the verbs too."""
+    excess = run.verb_means(learner, phenomenon, excess=True)
+    heard, ever = np.isfinite(excess).any(axis=0), (excess > CLEAR_EXCESS).any(axis=0)
+    count = f"{ever.sum()} of {heard.sum()} one-frame verbs"
+    text = f" Verb by verb, the excess passes {CLEAR_EXCESS:.0%} for {count}"
+    still = run.rates[learner, phenomenon].verbs.index[excess[-1] > CLEAR_EXCESS]
+    if len(still):
+        which = ", ".join(still) if len(still) < 6 else len(still)
+        return f"{text}, and is still above it for {which}."
+    return f"{text}, and all have fallen back." if ever.any() else f"{text}."
+
+
+def sentence(run: Run, learner: str, phenomenon: str) -> str:
+    """What the learner did, to follow its name."""
+    rows = _rows(run, learner, phenomenon)
+    onset, peak, recovery = rows["onset"], rows["peak"], rows["recovery"]
+    if onset["status"] == "not measured":
+        return "has too few verbs in use to be measured."
+    if onset["status"] == "never":
+        text = f"never overgeneralizes overall: it peaks at {percent(peak['rate'])}, under 1%."
+    else:
+        if onset["status"] == "from the start":
+            begins = (
+                f"errs from the start (first measured at {amount(onset['measured_from'])} words)"
+            )
+        else:
+            doubt = ", or perhaps from the start" * (onset["status_low"] == "from the start")
+            begins = f"starts to overgeneralize at {_when(onset)}{doubt}"
+        if recovery["status"] == "reached":
+            ends = f"recovers at {_when(recovery)}"
+        else:
+            ends = f"has not yet recovered at {amount(run.words[-1])} words"
+        text = f"{begins}, peaks at {percent(peak['rate'])}, and {ends}."
+    if onset["u_shaped"]:
+        also = [run.learners[each]["title"].lower() for each in run.u_shaped_controls(phenomenon)]
+        text += " The curve is a U" + (
+            f", but so is a control's: {', '.join(also)}." if also else "."
+        )
+    if run.phenomena[phenomenon]["kind"] == "frames":
+        text += _by_verb(run, learner, phenomenon)
+    return text
+
+
+def landmark_table(run: Run, phenomenon: str, controls: bool = False) -> pd.DataFrame:
+    """One row for each learner, in words heard with 95% intervals."""
+    table = []
+    for learner in run.speaking_to(phenomenon, controls):
+        rows = _rows(run, learner, phenomenon)
+        peak = rows["peak"]
+        cells = {"Learner": run.learners[learner]["title"]}
+        cells |= {name.capitalize(): with_interval(rows[name]) for name in NAMES}
+        rates = [percent(peak[key]) for key in ("rate", "rate_low", "rate_high")]
+        same = [percent(peak[key]) for key in ("same_verbs_start", "same_verbs_peak")]
+        cells["Peak rate"] = "{} ({} to {})".format(*rates) if pd.notna(peak["rate"]) else ""
+        cells["Same verbs"] = "{} → {}".format(*same) if pd.notna(peak["same_verbs_peak"]) else ""
+        table.append(cells | {"U": "yes" if peak["u_shaped"] else "no"})
+    return pd.DataFrame(table)
+
+
+def crossover_table(run: Run) -> pd.DataFrame:
+    rows = [
+        {
+            "Phenomenon": run.phenomena[row["phenomenon"]]["title"],
+            "Ends lower": run.learners[row["lower"]]["title"],
+            "Than": run.learners[row["higher"]]["title"],
+            "Lower for good from": with_interval(row),
+            "Age": age(row["age_months"]),
+            "Times crossed": row["crossings"],
+        }
+        for row in run.crossovers.to_dict("records")
+    ]
+    return pd.DataFrame(rows)
+
+
+def stream_table(run: Run) -> pd.DataFrame:
+    """Each child's stream, which every theory's child of that number heard."""
+    first, last = (run.timeline[run.timeline["words"] == words] for words in run.words[[0, -1]])
+    ages = zip(first["age_months"], last["age_months"], strict=True)
+    table = {
+        "Child": last["child"].to_numpy(),
+        "Ages": [f"{age(low)} – {age(high)}" if age(low) else "" for low, high in ages],
+        "Words heard": [f"{words:,}" for words in last["words"]],
+        "Of which heard before": [f"{words:,}" for words in last["repeated_words"]],
+        "Seed": run.about["seeds"],
+        "Stream hash": run.about["stream_hashes"],
+    }
+    return pd.DataFrame(table)
+
+
+def reading_notes(summary: dict[str, Any]) -> list[str]:
+    """What a user should know of a corpus before trusting a run on it."""
+    notes = []
+    if failed := [each for each in summary["skipped"] if each["failed"]]:
+        first = f"{failed[0]['file']}: {failed[0]['reason']}"
+        notes.append(f"{len(failed):,} of the files could not be read. The first is {first}.")
+    if 0 < summary["undated_transcripts"] < summary["transcripts"]:
+        notes.append(
+            f"{summary['undated_transcripts']:,} of the transcripts give no age, so their "
+            f"{summary['undated_adult_words']:,} adult words are left out of streams."
+        )
+    if untagged := summary["untagged_adult_words"]:
+        notes.append(
+            f"{untagged:,} of the adult words have no usable tags. Their pasts are found by "
+            "spelling, and they give no frames."
+        )
+    return notes

@@ -1,0 +1,73 @@
+"""Options that several commands share. Defaults live in the Python API."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Count(click.ParamType):
+    """A whole number, however it is typed: 50000, 50,000, 50k, 1.5M, 2e6."""
+
+    name = "count"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        text = re.sub(r"[,_](?=\d{3}(\D|$))", "", str(value).strip().lower())
+        match = re.fullmatch(r"(\d+(?:\.\d+)?(?:e\d\d?)?)([km]?)", text)
+        count = float(match[1]) * {"": 1, "k": 1e3, "m": 1e6}[match[2]] if match else 0.5
+        if abs(count - round(count)) > 1e-6 or re.fullmatch(r"\d+\.000", text):
+            self.fail(f"{value!r} is not a count. Write it as 50000, 50k or 1.5M.", param, ctx)
+        return round(count)
+
+
+class Age(click.ParamType):
+    """Months, or years;months."""
+
+    name = "age"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        if not (match := re.fullmatch(r"(?:(\d+);)?(\d+(?:\.\d+)?)", str(value).strip())):
+            self.fail(f"{value!r} is not an age. Write months (18) or years;months ('1;6').")
+        return 12 * int(match[1] or 0) + float(match[2])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+inputs = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
+out = click.option("--out", metavar="DIR", help="The folder to write.  [default: under runs/]")
+frequencies = click.option(
+    "--frequencies",
+    type=click.Choice(["uniform", "table2", "zipf"], case_sensitive=False),
+    help="Of the artificial language's verbs.  [default: uniform]",
+)
+hearing = together(
+    click.option(
+        "--stream",
+        type=click.Choice(
+            ["recorded", "childhood", "shuffled", "artificial"], case_sensitive=False
+        ),
+        help="How speech is drawn from the input.",
+    ),
+    click.option("--words", type=Count(), help="Stop after this many words, such as 500k."),
+    click.option("--children", type=int, help="Simulated children.  [default: 4]"),
+    click.option("--seed", type=int, help="[default: 0]"),
+    click.option("--start-age", type=Age(), help="Of a childhood, in months.  [default: 12]"),
+    click.option("--words-per-year", type=Count(), help="Of a childhood.  [default: 5M]"),
+)
