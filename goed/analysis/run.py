@@ -32,7 +32,7 @@ class Run:
     """A run folder's results, as DataFrames. In a notebook it shows its headline."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = RunFolder(Path(folder).expanduser())
+        self.folder = RunFolder(Path(folder).expanduser().absolute())
         self.about = self.folder.about()
         if self.about["study"] != "comparison":
             raise GoedError(f"{folder} holds no comparison of theories. goed run makes one.")

@@ -24,7 +24,7 @@ def _when(row: Any) -> str:
 
 def with_interval(row: Any) -> str:
     """`49k (18k to 84k)`. The interval is left out where it adds nothing."""
-    if row["status"] == "not measured":
+    if row["status"] in ("not measured", "never"):
         return row["status"]
     low, point, high = (_moment(row, suffix) for suffix in ("_low", "", "_high"))
     return point if low == high == point else f"{point} ({low} to {high})"
@@ -137,7 +137,7 @@ def reading_notes(summary: dict[str, Any]) -> list[str]:
             f"{summary['undated_transcripts']:,} of the transcripts give no age, so their "
             f"{summary['undated_adult_words']:,} adult words are left out of streams."
         )
-    if untagged := summary["untagged_adult_words"]:
+    if (untagged := summary["untagged_adult_words"]) > 0.01 * summary["adult_words"]:
         notes.append(
             f"{untagged:,} of the adult words have no usable tags. Their pasts are found by "
             "spelling, and they give no frames."

@@ -38,7 +38,8 @@ class Skipped(NamedTuple):
 
 
 def _is_litter(name: str) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(name).parts)
+    parts = set(PurePosixPath(name).parts) - {".."}
+    return any(part.startswith(".") or part == "__MACOSX" for part in parts)
 
 
 def find(paths: Iterable[str | os.PathLike[str]]) -> dict[str, Path]:

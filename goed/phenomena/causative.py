@@ -28,9 +28,9 @@ VERBS = {
 # The same for every verb, so that length and plausibility cancel in the measure. A pair differs
 # only in its object, as the events do, and each subject could be the cause or the thing changed.
 SENTENCES = (
-    ("they {past} it", "they {past}"),
-    ("it {past} them", "it {past}"),
-    ("did he {base} it", "did he {base}"),
+    ("they {past} it again", "they {past} again"),
+    ("it {past} them down", "it {past} down"),
+    ("did he {base} it in the garden", "did he {base} in the garden"),
     ("she will {base} the ball", "she will {base}"),
 )
 

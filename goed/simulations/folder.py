@@ -57,7 +57,8 @@ class RunFolder:
     def for_run(cls, about: dict[str, Any], out: str | os.PathLike[str] | None) -> "RunFolder":
         """The folder asked for, or else one under `runs/` that only this run would choose."""
         name = re.sub(r"\W+", "-", about["name"].removeprefix("the ")).strip("-")[:40]
-        return cls(Path(out).expanduser() if out else Path("runs", f"{name}-{about['key'][:8]}"))
+        path = Path(out or f"runs/{name}-{about['key'][:8]}")
+        return cls(path.expanduser().absolute())  # workers may have another working directory
 
     def save_csv(self, name: str, table: pd.DataFrame) -> None:
         with whole(self.path / f"{name}.csv") as scratch:

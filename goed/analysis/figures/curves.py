@@ -46,7 +46,7 @@ def legend(figure: Figure, run: Run, learners: list[str], *more: Line2D) -> None
     figure.legend(
         handles=[*keys, *more],
         loc="outside lower center",
-        ncols=min(len(keys) + len(more), 5),
+        ncols=len(keys) + len(more) if len(keys) <= 4 else 3,
         columnspacing=1.2,
     )
 

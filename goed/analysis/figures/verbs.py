@@ -54,6 +54,11 @@ def by_verb(run: Run, phenomenon: str, pooled: bool = True) -> Figure | None:
     for learner, rate in means.items():
         points = [np.column_stack([across(run.words), PANEL[1] * rate[:, verb]]) for verb in verbs]
         draw([c + p for c, p in zip(corners, points, strict=True)], lw=0.9, **line(learner))
+        # A verb in use at one checkpoint alone makes no line.
+        known = np.pad(np.isfinite(rate[:, verbs]), ((1, 1), (0, 0)))
+        when, panel = np.nonzero(known[1:-1] & ~known[:-2] & ~known[2:])
+        dots = corners[panel] + np.array(points)[panel, when]
+        axes.plot(*dots.T, ".", ms=2, color=line(learner)["color"])
     for i, (verb, (x, y)) in enumerate(zip(verbs, corners, strict=True)):
         label = f"{rates.verbs.index[verb]} ({tokens[verb]:,.0f})"
         axes.text(x + 0.03, y + PANEL[1] + 0.04, label, size=6.5, style="italic")
