@@ -8,33 +8,58 @@ from goed.errors import GoedError
 if TYPE_CHECKING:
     from goed.analysis.explanation import exceptions, explain
     from goed.analysis.run import Run
-    from goed.corpora.inputs import stream
+    from goed.corpora.inputs import corpus_summary, stream
     from goed.corpora.reading import read
     from goed.learners import Learner, Theory
     from goed.speech import Probes, Stream
-    from goed.studies.comparison import run, theories
+    from goed.studies.checkpoints import checkpoints
+    from goed.studies.comparison import run
+    from goed.studies.entrants import theories
+    from goed.studies.haga_2024 import reproduce_haga
     from goed.studies.language_crossover import crossover
     from goed.studies.language_map import crossover_map
     from goed.studies.onnis_2002 import reproduce_onnis
+    from goed.studies.real_children import children
     from goed.studies.verb_crossovers import verb_crossovers
 
 # Each name is imported when first used, so that `goed --help` answers at once.
 _HOMES = {
     "analysis.explanation": ["exceptions", "explain"],
     "analysis.run": ["Run"],
-    "corpora.inputs": ["stream"],
+    "corpora.inputs": ["corpus_summary", "stream"],
     "corpora.reading": ["read"],
     "learners": ["Learner", "Theory"],
     "speech": ["Probes", "Stream"],
-    "studies.comparison": ["run", "theories"],
+    "studies.checkpoints": ["checkpoints"],
+    "studies.comparison": ["run"],
+    "studies.entrants": ["theories"],
+    "studies.haga_2024": ["reproduce_haga"],
     "studies.language_crossover": ["crossover"],
     "studies.language_map": ["crossover_map"],
     "studies.onnis_2002": ["reproduce_onnis"],
+    "studies.real_children": ["children"],
     "studies.verb_crossovers": ["verb_crossovers"],
 }
 __all__ = [
-    "GoedError", "Learner", "Probes", "Run", "Stream", "Theory", "crossover", "crossover_map",
-    "exceptions", "explain", "read", "reproduce_onnis", "run", "stream", "theories",
+    "GoedError",
+    "Learner",
+    "Probes",
+    "Run",
+    "Stream",
+    "Theory",
+    "checkpoints",
+    "children",
+    "corpus_summary",
+    "crossover",
+    "crossover_map",
+    "exceptions",
+    "explain",
+    "read",
+    "reproduce_haga",
+    "reproduce_onnis",
+    "run",
+    "stream",
+    "theories",
     "verb_crossovers",
 ]  # fmt: skip
 

@@ -1,6 +1,7 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -38,3 +39,12 @@ def validated(model: type[Model], values: Mapping[str, Any], owner: str) -> Mode
         raise GoedError(
             f"The {owner} setting {fault['loc'][0]} cannot be {fault['input']!r}. {fault['msg']}."
         ) from None
+
+
+@contextmanager
+def naming(path: object) -> Iterator[None]:
+    """Put a file's name before the cause of an error in it."""
+    try:
+        yield
+    except GoedError as error:
+        raise GoedError(f"{path}: {error}.") from error

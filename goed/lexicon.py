@@ -6,11 +6,12 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import TypeAlias
 
-from goed.spelling import suffixed
+from goed.spelling import stems_of, suffixed
 
 Phonemes: TypeAlias = tuple[str, ...]
 
 VOWELS = frozenset("AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW".split())
+PHONEMES = sorted(VOWELS) + "B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH".split()
 VOICELESS = frozenset("P K F TH S SH CH".split())
 
 # Homographs, where the dictionary's first reading is not the verb's.
@@ -20,13 +21,16 @@ STEM_READINGS = {
 }  # fmt: skip
 INFLECTED_READINGS = {"dove": "D OW V", "read": "R EH D", "wound": "W AW N D"}
 
-# For words that the dictionary lacks: the commonest sound of each spelling, longest first.
+# For words that the dictionary lacks: the commonest sound of each spelling.
 LETTER_SOUNDS = {
     "tch": "CH", "igh": "AY", "ch": "CH", "ck": "K", "ng": "NG", "ph": "F", "qu": "K W",
     "sh": "SH", "th": "TH", "wh": "W", "ai": "EY", "ay": "EY", "aw": "AO", "ea": "IY", "ee": "IY",
     "er": "ER", "ir": "ER", "oa": "OW", "oi": "OY", "oo": "UW", "ou": "AW", "ow": "OW", "oy": "OY",
     "ur": "ER", "a": "AE", "c": "K", "e": "EH", "h": "HH", "i": "IH", "j": "JH", "o": "AA",
-    "q": "K", "u": "AH", "x": "K S", "y": "IY",
+    "q": "K", "u": "AH", "x": "K S", "y": "IH",
+    # Capitals stand for long vowels.
+    "Ar": "EH R", "Or": "AO R", "ar": "AA R", "or": "AO R", "ew": "UW",
+    "A": "EY", "E": "IY", "I": "AY", "O": "OW", "U": "UW", "Y": "AY",
 }  # fmt: skip
 
 
@@ -39,8 +43,21 @@ def dictionary() -> dict[str, str]:
 
 
 def _sound_out(word: str) -> str:
-    word = re.sub(r"([^aeiou])\1", r"\1", re.sub(r"(?<=..[^aeiou])e$", "", word))
-    spellings = re.findall("|".join([*LETTER_SOUNDS, r"\w"]), word)
+    # A silent e makes the vowel before it long, and a c or g soft: *drice*, *broge*.
+    if ending := re.search(r"(?<![aeiou])([aeiouy]?)([^aeiouy]+)e$", word[1:]):
+        vowel, consonants = ending.groups()
+        soft = re.sub("d?g$", "j", re.sub("c$", "s", consonants))
+        word = (
+            word[: ending.start() + 1] + (vowel.upper() if len(consonants) == 1 else vowel) + soft
+        )
+    for spelling, reading in {
+        r"([^aeiou])\1": r"\1",
+        "(?<=[^aeiou])y$": "E",
+        "(?<!o)o$|o(?=ld)": "O",
+        "nk": "ngk",
+    }.items():
+        word = re.sub(spelling, reading, word)
+    spellings = re.findall("|".join([*sorted(LETTER_SOUNDS, key=len, reverse=True), r"\w"]), word)
     return " ".join(LETTER_SOUNDS.get(letters, letters.upper()) for letters in spellings)
 
 
@@ -65,6 +82,20 @@ def pronounce_form(lemma: str, form: str) -> Phonemes:
     if form == lemma and form not in INFLECTED_READINGS:
         return pronounce(lemma)
     return pronounce(form, inflected=True)
+
+
+def pronounce_word(word: str) -> Phonemes:
+    """Any word's phonemes. An unlisted *goed* is sounded as the listed *go*, with -ed."""
+    if word in dictionary():
+        return tuple(dictionary()[word].split())
+    if word.endswith("ed") and (stems := stems_of(word, "ed")):
+        known = [stem for stem in stems if stem in dictionary()]
+        # One vowel and one consonant before -ed hide a silent e: *bited* is not bit + ed.
+        silent_e = bool(re.search(r"(?<![aeiou])[aeiou][^aeiouwxy]ed$", word))
+        return add_ed(
+            pronounce(max(known or stems, key=lambda stem: stem.endswith("e") == silent_e))
+        )
+    return pronounce(word)
 
 
 def rhyme(base: Phonemes) -> Phonemes:

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+ENGLISH = "eng"
 Kind: TypeAlias = Literal["inflection", "frames"]
 
 # One candidate a row. Event learners read `lemma` and `outcome`; text learners read the sentence
@@ -22,10 +23,11 @@ PROBE_COLUMNS = ["phenomenon", "lemma", "outcome", "before", "target", "after"]
 
 
 class Contrast(NamedTuple):
-    """All that a learner is told of a phenomenon: its kind and, for frames, their names."""
+    """All that a learner is told of a phenomenon: its kind, its frames if any, its language."""
 
     kind: Kind
     frames: tuple[str, ...] = ()
+    language: str = ENGLISH
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,5 +110,5 @@ class Stream:
         return cls(
             pd.read_parquet(folder / "utterances.parquet"),
             pd.read_parquet(folder / "events.parquet"),
-            {name: Contrast(kind, tuple(frames)) for name, (kind, frames) in contrasts.items()},
+            {name: Contrast(k, tuple(f), language) for name, (k, f, language) in contrasts.items()},
         )

@@ -35,3 +35,8 @@ def stems_of(form: str, suffix: str) -> list[str]:
     if not re.search(r".(([^aeiou])\2|[aeiou]y)$", base):  # no silent e in *calle* or *toye*
         guesses.insert(0, base + "e")
     return [stem for stem in guesses if len(stem) > 1 and form in suffixed(stem, suffix)]
+
+
+def words(text: str) -> list[str]:
+    """The words of written text, without its punctuation. A contraction or compound is one word."""
+    return re.findall(r"[^\W_]+(?:['_-][^\W_]+)*", text.replace("’", "'"))

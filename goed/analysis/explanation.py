@@ -60,7 +60,11 @@ class Explanation:
 
 def _says(run: Run, learners: list[str], verb: str, words: int) -> pd.DataFrame:
     items, scores = run.folder.table("items"), run.folder.table("scores")
-    real = items.index[(items["lemma"] == verb) & ~items["role"].isin(["foil", "stem"])]
+    real = items.index[
+        (items["lemma"] == verb)
+        & (items["kind"] != "sentences")
+        & ~items["role"].isin(["foil", "stem"])
+    ]
     rows = scores[scores["learner"].isin(learners) & scores["item"].isin(real)]
     rows = rows[(rows["child"] == 0) & (rows["words"] == words)]
     contest = [rows[key] for key in ("learner", "phenomenon", "context")]
@@ -77,7 +81,7 @@ def explain(
 ) -> Explanation:
     """Explain a verb after so many words, or at the end, and draw it into the run's `figures/`."""
     run, verb = _open(run), verb.strip().lower()
-    tested = set(run.folder.table("items")["lemma"])
+    tested = set(run.folder.table("items").query("kind != 'sentences'")["lemma"])
     if verb not in tested:
         raise unknown("tested verb", verb, sorted(tested))
     at, learners = _checkpoint(run, words), [learner] if learner else run.theories

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from goed.analysis import landmarks, measure
+from goed.analysis import judgments, landmarks, measure
 from goed.analysis.measure import Array, Heard, Rates, missing_allowed
 from goed.analysis.pooling import Curve
 from goed.errors import GoedError
@@ -42,6 +42,7 @@ class Run:
         self.learners: dict[str, dict[str, Any]] = self.about["learners"] | {INPUT: INPUT_ABOUT}
         self.theories = [name for name, each in self.learners.items() if not each["control"]]
         self.phenomena: dict[str, dict[str, Any]] = self.about["phenomena"]
+        self.unit = self.about["input"].get("unit", "words")  # what the column `words` counts
         self.timeline = self.folder.table("timeline")
         self.words = self.timeline["words"].unique()
         self.ages = self.timeline.groupby("words")["age_months"].mean().to_numpy()
@@ -90,7 +91,9 @@ class Run:
         }
         rates = {}
         for phenomenon, about in self.phenomena.items():
-            chosen = (all_items["phenomenon"] == phenomenon).to_numpy()
+            chosen = (
+                (all_items["phenomenon"] == phenomenon) & (all_items["test"] == "")
+            ).to_numpy()
             items = all_items[chosen].reset_index(drop=True)
             heard = self._heard(items, tokens[tokens["phenomenon"] == phenomenon])
             for name, learner in self.learners.items():
@@ -201,6 +204,32 @@ class Run:
                     lower, higher = pair if row.pop("first_is_lower") else pair[::-1]
                     rows.append({"phenomenon": phenomenon, "lower": lower, "higher": higher, **row})
         return self._timed(rows, CROSSOVER_COLUMNS)
+
+    @cached_property
+    def accuracy(self) -> pd.DataFrame:
+        """On each file of minimal sets. A theory is judged on a verb once it has heard it, a control on all."""
+        items = self.folder.table("items")
+        if not (items["kind"] == "sentences").any():
+            return pd.DataFrame()
+        judged = judgments.verdicts(items, self.folder.table("scores"))
+        theory = judged["learner"].isin(self.theories)
+        judged = pd.concat(
+            [judgments.once_heard(judged[theory], self.folder.table("heard")), judged[~theory]]
+        )
+        return judgments.means(judged, ["test", "learner", "scoring", "child", "words"])
+
+    @cached_property
+    def wugs(self) -> pd.DataFrame:
+        """Each learner's correlations with speakers' judgments of made-up verbs, if any were given."""
+        items = self.folder.table("items")
+        if not (items["test"] == "wugs").any():
+            return pd.DataFrame()
+        return judgments.wug_correlations(items, self.folder.table("scores"))
+
+    @cached_property
+    def children(self) -> dict[str, pd.DataFrame]:
+        """The real children of the input, if it has any: their `children`, `curves`, `landmarks`."""
+        return self.folder.tables("children")
 
     def speaking_to(self, phenomenon: str, controls: bool = False) -> list[str]:
         """The theories, or the controls, that have a curve for the phenomenon."""

@@ -1,32 +1,33 @@
 """Results in plain words, for the terminal and the report alike."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from goed.analysis import judgments
 from goed.analysis.landmarks import NAMES
 from goed.analysis.run import Run
 from goed.analysis.units import age, amount, percent
+from goed.speech import ENGLISH
 
 CLEAR_EXCESS = 0.1
 
 
-def _moment(row: Any, suffix: str = "") -> str:
-    status = row[f"status{suffix}"]
-    return amount(row[f"words{suffix}"]) if status == "reached" else status
-
-
-def _when(row: Any) -> str:
+def _when(row: Any, unit: str) -> str:
     at_age = f" (age {age(row['age_months'])})" if age(row["age_months"]) else ""
-    return f"{amount(row['words'])} words{at_age}"
+    return f"{amount(row['words'])} {unit}{at_age}"
 
 
-def with_interval(row: Any) -> str:
+def with_interval(row: Any, column: str = "words", write: Callable[[float], str] = amount) -> str:
     """`49k (18k to 84k)`. The interval is left out where it adds nothing."""
     if row["status"] in ("not measured", "never"):
         return row["status"]
-    low, point, high = (_moment(row, suffix) for suffix in ("_low", "", "_high"))
+    low, point, high = (
+        write(row[column + end]) if row[f"status{end}"] == "reached" else row[f"status{end}"]
+        for end in ("_low", "", "_high")
+    )
     return point if low == high == point else f"{point} ({low} to {high})"
 
 
@@ -55,20 +56,20 @@ def sentence(run: Run, learner: str, phenomenon: str) -> str:
     onset, peak, recovery = rows["onset"], rows["peak"], rows["recovery"]
     if onset["status"] == "not measured":
         return "has too few verbs in use to be measured."
-    if onset["status"] == "never":
+    if len(run.words) == 1:
+        text = f"has an error rate of {percent(peak['rate'])}. One checkpoint makes no curve."
+    elif onset["status"] == "never":
         text = f"never overgeneralizes overall: it peaks at {percent(peak['rate'])}, under 1%."
     else:
         if onset["status"] == "from the start":
-            begins = (
-                f"errs from the start (first measured at {amount(onset['measured_from'])} words)"
-            )
+            begins = f"errs from the start (first measured at {amount(onset['measured_from'])} {run.unit})"
         else:
             doubt = ", or perhaps from the start" * (onset["status_low"] == "from the start")
-            begins = f"starts to overgeneralize at {_when(onset)}{doubt}"
+            begins = f"starts to overgeneralize at {_when(onset, run.unit)}{doubt}"
         if recovery["status"] == "reached":
-            ends = f"recovers at {_when(recovery)}"
+            ends = f"recovers at {_when(recovery, run.unit)}"
         else:
-            ends = f"has not yet recovered at {amount(run.words[-1])} words"
+            ends = f"has not yet recovered at {amount(run.words[-1])} {run.unit}"
         text = f"{begins}, peaks at {percent(peak['rate'])}, and {ends}."
     if onset["u_shaped"]:
         also = [run.learners[each]["title"].lower() for each in run.u_shaped_controls(phenomenon)]
@@ -111,6 +112,45 @@ def crossover_table(run: Run) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def accuracy_table(run: Run) -> pd.DataFrame:
+    """Accuracy on minimal sets at the end."""
+    last = run.accuracy[run.accuracy["words"] == run.words[-1]]
+    means = last.groupby(["test", "learner", "scoring"], sort=False)[
+        ["accuracy", "outright", "sets"]
+    ].mean()
+    rows: dict[tuple[str, str], dict[str, str]] = {}
+    for (test, learner, scoring), accuracy, outright, sets in means.itertuples():
+        row = rows.setdefault(
+            (test, learner),
+            {"Test": test, "Learner": run.learners[learner]["title"], "Sets": f"{sets:,.0f}"},
+        )
+        row[{"sum": "Summed", "mean": "Per token"}[scoring]] = f"{accuracy:.1%}"
+        if scoring == "sum":
+            row["Summed, ties as wrong"] = f"{outright:.1%}"
+    return pd.DataFrame(rows.values()).fillna("")
+
+
+def identical_notes(run: Run) -> list[str]:
+    counts = judgments.identical(run.folder.table("items")).query("identical > 0")
+    return [
+        f"In {row.test}, the {row.role} sentence repeats another member in {row.identical} of {row.sets} sets, and is not judged there."
+        for row in counts.itertuples()
+    ]
+
+
+def wug_table(run: Run) -> pd.DataFrame:
+    """Correlations with the first kind of judgment. The file `wugs.csv` has all kinds."""
+    judgment = run.wugs["judgment"].iloc[0]
+    rows: dict[str, dict[str, str]] = {}
+    for row in run.wugs[run.wugs["judgment"] == judgment].itertuples():
+        cell = f"{row.pearson:.2f} ({row.pearson_low:.2f} to {row.pearson_high:.2f})"
+        cells = rows.setdefault(
+            row.learner, {f"Pearson's r with {judgment}": run.learners[row.learner]["title"]}
+        )
+        cells[f"{row.forms.capitalize()} forms"] = "no variation" if np.isnan(row.pearson) else cell
+    return pd.DataFrame(rows.values())
+
+
 def stream_table(run: Run) -> pd.DataFrame:
     """Each child's stream, which every theory's child of that number heard."""
     first, last = (run.timeline[run.timeline["words"] == words] for words in run.words[[0, -1]])
@@ -126,20 +166,37 @@ def stream_table(run: Run) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def reading_notes(summary: dict[str, Any]) -> list[str]:
+def reading_notes(about: dict[str, Any], heard: bool = True) -> list[str]:
     """What a user should know of a corpus before trusting a run on it."""
-    notes = []
+    if "corpus" not in about:
+        return []
+    summary, notes = about["corpus"], []
+    for language, count in summary.get("other_languages", {}).items():
+        notes.append(
+            f"{count:,} of the transcripts are in another language ({language}), and are left out."
+        )
+    if "other_languages" not in summary and (foreign := summary["languages"].keys() - {ENGLISH}):
+        notes.append(
+            f"No events are counted in speech that is not English ({', '.join(sorted(foreign))})."
+        )
     if failed := [each for each in summary["skipped"] if each["failed"]]:
         first = f"{failed[0]['file']}: {failed[0]['reason']}"
         notes.append(f"{len(failed):,} of the files could not be read. The first is {first}.")
-    if 0 < summary["undated_transcripts"] < summary["transcripts"]:
+    by_age = heard and about.get("stream") not in ("given", "shuffled")
+    if by_age and 0 < summary["undated_transcripts"] < summary["transcripts"]:
         notes.append(
             f"{summary['undated_transcripts']:,} of the transcripts give no age, so their "
-            f"{summary['undated_adult_words']:,} adult words are left out of streams."
+            f"{summary['undated_adult_words']:,} adult words are heard only with --stream given "
+            "or shuffled."
         )
-    if (untagged := summary["untagged_adult_words"]) > 0.01 * summary["adult_words"]:
+    english = ENGLISH in summary["languages"]
+    if (
+        heard
+        and english
+        and (untagged := summary["untagged_adult_words"]) > 0.01 * summary["adult_words"]
+    ):
         notes.append(
-            f"{untagged:,} of the adult words have no usable tags. Their pasts are found by "
-            "spelling, and they give no frames."
+            f"{untagged:,} of the adult words have no usable tags. Their events are found from "
+            "spelling and word order."
         )
     return notes

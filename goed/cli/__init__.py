@@ -4,6 +4,8 @@ from typing import Any
 
 import click
 
+from goed.cli.checkpoints import checkpoints
+from goed.cli.children import children
 from goed.cli.corpus import corpus, derive
 from goed.cli.crossover import crossover
 from goed.cli.explain import explain
@@ -26,7 +28,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[run, corpus, crossover, explain, reproduce, learners, derive],
+    commands=[run, corpus, children, crossover, explain, reproduce, checkpoints, learners, derive],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="goed")

@@ -26,9 +26,7 @@ def corpus(inputs: tuple[str, ...], as_json: bool, **hearing: Any) -> None:
     from goed.studies.progress import bars
 
     with bars() as advance:
-        summary = goed.read(*inputs, advance=partial(advance, "reading")).summary()
-    if hearing := options.given(hearing):
-        summary["stream"] = goed.stream(inputs, **hearing).summary()
+        summary = goed.corpus_summary(inputs, partial(advance, "reading"), **options.given(hearing))
     if as_json:
         return print_json(summary)
     frames = sum(sum(each.values()) for each in summary["frames_heard"].values())
@@ -36,6 +34,11 @@ def corpus(inputs: tuple[str, ...], as_json: bool, **hearing: Any) -> None:
     facts = {
         "Transcripts": summary["transcripts"],
         "Corpora": ", ".join(summary["corpora"]),
+        "Languages": ", ".join(summary["languages"]),
+        "Target children": len(summary["children"])
+        if len(summary["children"]) > 12
+        else ", ".join(summary["children"]),
+        "Roles": ", ".join(summary["roles"]),
         "Ages": "not given" if None in ages else " to ".join(map(units.age, ages)),
         "Adult utterances": summary["adult_utterances"],
         "Adult words": summary["adult_words"],

@@ -24,16 +24,34 @@ class Count(click.ParamType):
 
 
 class Age(click.ParamType):
-    """Months, or years;months."""
+    """Months, or years;months.days."""
 
     name = "age"
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        if not (match := re.fullmatch(r"(?:(\d+);)?(\d+(?:\.\d+)?)", str(value).strip())):
+        if not (match := re.fullmatch(r"(?:(\d+);)?(\d+)(\.\d*)?", str(value).strip())):
             self.fail(f"{value!r} is not an age. Write months (18) or years;months ('1;6').")
-        return 12 * int(match[1] or 0) + float(match[2])
+        years, months, rest = match.groups(".")
+        if years == ".":
+            return float(months + rest)
+        return 12 * int(years) + int(months) + int(rest[1:] or 0) / 30
+
+
+class Ages(click.ParamType):
+    """Both ends count in full: `1;6-2;0` runs to the last day of 2;0."""
+
+    name = "from-to"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[float, float]:
+        ends = re.split("[-–]", value)
+        if len(ends) != 2:
+            self.fail(f"{value!r} is not a range of ages. Write 18-36 or '1;6-3;0'.")
+        low, high = (Age().convert(end, param, ctx) for end in ends)
+        return low, high // 1 + 1
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -46,7 +64,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+    return {name: value for name, value in options.items() if value not in (None, ())}
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
@@ -57,11 +75,32 @@ frequencies = click.option(
     type=click.Choice(["uniform", "table2", "zipf"], case_sensitive=False),
     help="Of the artificial language's verbs.  [default: uniform]",
 )
+further_tests = together(
+    click.option(
+        "--items", multiple=True, metavar="FILE", help="Minimal sets in BLiMP's format. Repeatable."
+    ),
+    click.option("--wugs", metavar="CSV", help="Made-up verbs with speakers' judgments."),
+)
+selection = together(
+    click.option("--corpus", multiple=True, metavar="NAME", help="Only this corpus. Repeatable."),
+    click.option("--child", multiple=True, metavar="NAME", help="Only this child. Repeatable."),
+    click.option("--ages", type=Ages(), help="Only these ages, such as '1;6-3;0'."),
+    click.option("--language", metavar="CODE", help="Only this language.  [default: eng]"),
+    click.option("--verb-table", metavar="CSV", help="Your own verbs, in any language."),
+)
 hearing = together(
+    selection,
+    click.option(
+        "--role",
+        multiple=True,
+        metavar="ROLE",
+        help="Hear this role in place of all adults. Repeatable.",
+    ),
+    click.option("--min-words", type=int, help="Hear no shorter utterance."),
     click.option(
         "--stream",
         type=click.Choice(
-            ["recorded", "childhood", "shuffled", "artificial"], case_sensitive=False
+            ["recorded", "childhood", "given", "shuffled", "artificial"], case_sensitive=False
         ),
         help="How speech is drawn from the input.",
     ),

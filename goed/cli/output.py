@@ -60,9 +60,9 @@ def print_table(table: "pd.DataFrame", title: str = "") -> None:
     console.print(shown)
 
 
-def print_notes(about: dict[str, Any]) -> None:
+def print_notes(about: dict[str, Any], heard: bool = True) -> None:
     """What was left out of an input, if it is a corpus."""
     from goed.analysis.wording import reading_notes
 
-    for note in reading_notes(about["corpus"]) if "corpus" in about else ():
+    for note in reading_notes(about, heard):
         click.echo(f"Note: {note}", err=True)

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -36,3 +37,58 @@ def onnis(inputs: tuple[str, ...], out: str | None, as_json: bool, **hearing: An
     if inputs:
         print_table(found.tables["table2"], f"Table 2, recounted in {about['words']:,} adult words")
     return click.echo(f"Tables and figure: {folder}")
+
+
+@reproduce.command("haga-2024")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option(
+    "--wikipedia",
+    multiple=True,
+    metavar="PATH",
+    help="Wikipedia's text, for the other two corpora.",
+)
+@click.option(
+    "--scale", type=click.Choice(["reduced", "full"]), help="Full needs a GPU.  [default: reduced]"
+)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="NAME",
+    help="Only gpt-small, gpt-large or babyberta.",
+)
+@click.option(
+    "--tokenizer",
+    "tokenizers",
+    multiple=True,
+    metavar="NAME",
+    help="Only characters, bpe, divided or phonemes.",
+)
+@click.option(
+    "--on", "corpora", multiple=True, metavar="NAME", help="Only speech, wikipedia or mixture."
+)
+@click.option(
+    "--items", metavar="FILE", help="The authors' minimal sets, in place of generated ones."
+)
+@click.option("--seed", type=int, help="[default: 0]")
+@options.out
+@options.as_json
+def haga(inputs: tuple[str, ...], as_json: bool, **more: Any) -> None:
+    """Haga et al. (2024): Figures 2 to 13, on the child-directed speech in INPUT."""
+    found = goed.reproduce_haga(inputs, **options.given(more))
+    for about in found.about["inputs"].values():
+        print_notes(about, heard=False)
+    report = Path(found.about["folder"], "report.html")
+    if as_json:
+        tables = {name: found.tables[name] for name in found.shown}
+        return print_json({"report": report, "departures": found.about["assumptions"], **tables})
+    print_table(
+        found.tables["summary"].round(3),
+        "Accuracy on the minimal sets, and the errors preferred at the end",
+    )
+    click.echo(
+        "\n".join(
+            ["Departures from the paper:", *(f"- {each}" for each in found.about["assumptions"])]
+        )
+    )
+    return click.echo(f"\nReport: {report}")

@@ -15,6 +15,40 @@ def _settings(assignments: tuple[str, ...]) -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in pairs}
 
 
+def print_run(result: "goed.Run", as_json: bool) -> None:
+    from goed.analysis import wording
+
+    about = result.about["input"]
+    print_notes(about)
+    if as_json:
+        tables = {
+            name: getattr(result, name) for name in ("landmarks", "crossovers", "accuracy", "wugs")
+        }
+        return print_json(
+            {
+                "report": result.report,
+                "synthetic": about["synthetic"],
+                "citations": about["citations"],
+                **tables,
+            }
+        )
+    for name, phenomenon in result.phenomena.items():
+        table = wording.landmark_table(result, name).drop(
+            columns=["Peak", "Same verbs"], errors="ignore"
+        )
+        unit = "synthetic " * about["synthetic"] + result.unit
+        print_table(table, f"{phenomenon['title']}, in {unit} (95% interval)")
+    if not result.accuracy.empty:
+        print_table(wording.accuracy_table(result), "Minimal sets, at the end (a tie counts half)")
+        for note in wording.identical_notes(result):
+            click.echo(note)
+    if not result.wugs.empty:
+        print_table(wording.wug_table(result), "Wugs, at the end (95% interval)")
+    if about["citations"]:
+        click.echo("The report and run.json list the citations that these data require.")
+    return click.echo(f"Report: {result.report}")
+
+
 @click.command()
 @options.inputs
 @click.option(
@@ -22,13 +56,14 @@ def _settings(assignments: tuple[str, ...]) -> dict[str, str]:
     "learners",
     multiple=True,
     metavar="NAME",
-    help="Repeat for several.  [default: all]",
+    help="Repeat for several.  [default: gpt, mdl, competition]",
 )
 @click.option(
     "--set", "settings", multiple=True, metavar="LEARNER.KEY=VALUE", help="See goed learners."
 )
 @options.hearing
 @options.frequencies
+@options.further_tests
 @options.out
 @options.as_json
 def run(
@@ -43,21 +78,10 @@ def run(
     INPUT is a transcript, a folder or an archive. With none, the built-in synthetic input is used.
     The same command continues a run that was cut short.
     """
-    from goed.analysis import wording
-
     result = goed.run(
         inputs, learners=learners, settings=_settings(settings), **options.given(more)
     )
-    about = result.about["input"]
-    print_notes(about)
-    if as_json:
-        tables = {"landmarks": result.landmarks, "crossovers": result.crossovers}
-        return print_json({"report": result.report, "synthetic": about["synthetic"], **tables})
-    for name, phenomenon in result.phenomena.items():
-        table = wording.landmark_table(result, name).drop(columns=["Peak", "Same verbs"])
-        speech = "synthetic words" if about["synthetic"] else "words"
-        print_table(table, f"{phenomenon['title']}, in {speech} heard (95% interval)")
-    return click.echo(f"Report: {result.report}")
+    print_run(result, as_json)
 
 
 @click.command()

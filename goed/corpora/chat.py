@@ -1,7 +1,9 @@
 """CHAT transcripts of any edition."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from goed.corpora import main_tier, tags
 from goed.corpora.transcript import Transcript, Utterance, speaker_group
@@ -23,38 +25,52 @@ def months(age: str) -> float | None:
     return 12 * years + whole_months + days / 30
 
 
-class Participants:
-    """Who speaks, from the headers. Roles decide who is the target child, not codes."""
+class Headers:
+    """Who speaks, and what kind of transcript it is. Roles decide who is the target child, not codes."""
 
     def __init__(self) -> None:
-        self.roles: dict[str, str] = {}
-        self.ages: dict[str, str] = {}
-        self.corpus = ""
-        self.language = ""
+        self.people: dict[str, dict[str, str]] = defaultdict(dict)
+        self.transcript = Transcript([])
 
     def note(self, header: str, value: str) -> None:
+        about, lower = self.transcript, value.lower()
         if header == "participants":
             for code, *rest in filter(None, (entry.split() for entry in value.split(","))):
-                self.roles[code.upper()] = rest[-1] if rest else ""
+                self.people[code.upper()] |= dict(zip(("role", "name"), rest[::-1], strict=False))
         elif header == "id" and value.count("|") >= 7:
-            _, corpus, code, age, _, _, _, role, *_ = map(str.strip, value.split("|"))
-            self.corpus = self.corpus or corpus
-            self.ages[code.upper()] = age
-            self.roles[code.upper()] = role or self.roles.get(code.upper(), "")
+            _, corpus, code, age, sex, _, _, role, *_ = map(str.strip, value.split("|"))
+            about.corpus = about.corpus or corpus
+            self.people[code.upper()] |= {"age": age, "sex": sex} | ({"role": role} if role else {})
         elif header.startswith("age of "):
-            self.ages[header.removeprefix("age of ").upper()] = value.strip()
+            self.people[header.removeprefix("age of ").upper()]["age"] = value.strip()
         elif header == "languages":
-            self.language = re.split(r"[,\s]", value.strip().lower())[0]
+            about.language = re.split(r"[,\s]", lower.strip())[0]
+        elif header == "types":
+            about.cross_sectional = "cross" in lower
+            about.caveat = about.caveat or "diary" * ("diary" in lower)
+        elif header == "comment" and re.search(r"\bASR\b", value):
+            about.caveat = "machine transcript"
 
     def role(self, code: str) -> str:
-        return self.roles.get(code) or ("Target_Child" if code == "CHI" else "Unidentified")
+        return self.people[code].get("role") or (
+            "Target_Child" if code == "CHI" else "Unidentified"
+        )
 
-    def age_months(self) -> float | None:
-        targets = [code for code in self.ages if speaker_group(self.role(code)) == "target"]
-        return months(self.ages.get(targets[0] if targets else "CHI", ""))
+    def of_the_child(self, utterances: list[Utterance]) -> Transcript:
+        targets = [code for code in self.people if speaker_group(self.role(code)) == "target"]
+        child = self.people["CHI" if "CHI" in targets or not targets else targets[0]]
+        name = child.get("name", "")
+        return replace(
+            self.transcript,
+            utterances=utterances,
+            age_months=months(child.get("age", "")),
+            child="" if name.lower() in ("child", "target_child", "chi") else name,
+            sex=child.get("sex", "").lower(),
+            caveat=self.transcript.caveat or "several target children" * (len(targets) > 1),
+        )
 
 
-def _turns(text: str, people: Participants) -> Iterator[tuple[int, str, dict[str, str]]]:
+def _turns(text: str, headers: Headers) -> Iterator[tuple[int, str, dict[str, str]]]:
     """Each main tier's line and speaker, with it and its dependent tiers by name."""
     line, position = 1, 0
     turn: tuple[int, str, dict[str, str]] | None = None
@@ -63,7 +79,7 @@ def _turns(text: str, people: Participants) -> Iterator[tuple[int, str, dict[str
         if mark == "%" and turn:
             turn[2][label.lower()] = value
         elif mark == "@":
-            people.note(label.strip().lower(), value)
+            headers.note(label.strip().lower(), value)
         elif mark == "*":
             if turn:
                 yield turn
@@ -75,13 +91,13 @@ def _turns(text: str, people: Participants) -> Iterator[tuple[int, str, dict[str
 
 
 def read(text: str) -> list[Transcript]:
-    people = Participants()
+    headers = Headers()
     utterances = []
-    for line, speaker, tiers in list(_turns(text, people)):
+    for line, speaker, tiers in list(_turns(text, headers)):
         words, slots, complete = main_tier.parse(tiers["*"])
         if words:
             mor = tiers.get("mor") or tiers.get("xmor", "")
             gra = tiers.get("gra") or tiers.get("xgra", "")
             sentence = tags.sentence(slots, mor, gra, complete)
-            utterances.append(Utterance(line, speaker, people.role(speaker), words, sentence))
-    return [Transcript(utterances, people.age_months(), people.corpus, people.language)]
+            utterances.append(Utterance(line, speaker, headers.role(speaker), words, sentence))
+    return [headers.of_the_child(utterances)]

@@ -4,14 +4,15 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from goed.files import whole
 from goed.phenomena import CONTRASTS
 from goed.phenomena.past_events import overregularized
 
-TRANSCRIPT_COLUMNS = {"file": "str", "corpus": "str", "age_months": float, "digest": "str"}
 UTTERANCES = pa.schema(
     {
         "line": pa.int32(),
@@ -58,9 +59,27 @@ class Corpus:
         spoke = (self.utterances["group"] == group).to_numpy()[self.events["utterance"]]
         return self.events[spoke & (self.events["phenomenon"] == phenomenon)]
 
+    def keep(self, rows: NDArray[np.bool_]) -> "Corpus":
+        """The corpus of these utterances, with its rows numbered afresh."""
+        if rows.all():
+            return self
+        utterances = self.utterances[rows].reset_index(drop=True)
+        transcripts, utterances["transcript"] = np.unique(
+            utterances["transcript"], return_inverse=True
+        )
+        events = self.events[rows[self.events["utterance"]]].reset_index(drop=True)
+        events["utterance"] = (rows.cumsum() - 1)[events["utterance"]]
+        return Corpus(
+            self.transcripts.loc[transcripts].reset_index(drop=True),
+            utterances,
+            events,
+            self.skipped,
+        )
+
     def summary(self) -> dict[str, Any]:
         """What was read and what was skipped, as `goed corpus --json` prints it."""
         adults = self.utterances[self.utterances["group"] == "adult"]
+        targets = self.utterances["group"] == "target"
         ages = self.transcripts["age_months"]
         undated = ages.isna().to_numpy()[adults["transcript"]]
         said = self.events_of("target", "past")["outcome"]
@@ -70,14 +89,17 @@ class Corpus:
         return {
             "transcripts": len(self.transcripts),
             "corpora": sorted(set(self.transcripts["corpus"]) - {""}),
+            "children": sorted(
+                set(self.transcripts["child"][self.utterances["transcript"][targets].unique()])
+            ),
+            "roles": _counts(self.utterances["role"]),
+            "languages": _counts(self.transcripts["language"]),
             "adult_utterances": len(adults),
             "adult_words": int(adults["words"].sum()),
             "untagged_adult_words": int(adults["words"][~adults["tagged"]].sum()),
             "undated_adult_words": int(adults["words"][undated].sum()),
             "undated_transcripts": int(ages.isna().sum()),
-            "child_words": int(
-                self.utterances["words"][self.utterances["group"] == "target"].sum()
-            ),
+            "child_words": int(self.utterances["words"][targets].sum()),
             "age_months": None if ages.isna().all() else ages.min(),
             "oldest_age_months": None if ages.isna().all() else ages.max(),
             "past_heard": _counts(self.events_of("adult", "past")["outcome"]),

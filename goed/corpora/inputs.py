@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from goed.corpora import artificial
 from goed.corpora.builtin import Synthetic
 from goed.corpora.citations import citations
 from goed.corpora.language import Language
 from goed.corpora.reading import read
+from goed.corpora.selection import Selected, Selection, narrow, select
 from goed.corpora.streams import Recordings
 from goed.errors import GoedError, validated
 from goed.phenomena import PHENOMENA
@@ -29,10 +30,10 @@ CHILDHOOD_YEARS = 4
 MAX_WORDS = 500_000_000
 
 
-class Hearing(BaseModel):
-    """How streams are drawn from an input."""
+class Hearing(Selection):
+    """What is chosen from an input, and how streams are drawn from that."""
 
-    stream: Literal["recorded", "childhood", "shuffled", "artificial"] = "recorded"
+    stream: Literal["recorded", "childhood", "given", "shuffled", "artificial"] = "recorded"
     words: int | None = Field(None, ge=100, le=MAX_WORDS)
     children: int = Field(4, ge=1, le=1000)
     seed: int = Field(0, ge=0)
@@ -72,14 +73,14 @@ class Input:
     words: int  # each child hears as many whole utterances as fit in these
     phenomena: list[Phenomenon] = field(default_factory=lambda: PHENOMENA)
     first_checkpoint: int = 1000
+    selected: Selected | None = None  # the transcripts, where the speech is real
 
     def draw(self, seed: int) -> Stream:
         stream = self.sample(seed, self.words)
         if stream.events["outcome"].isna().all():
             raise GoedError(
                 f"No verb events: the adults in {self.about['name']} use no past tense and no verb "
-                f"frame in the {stream.words:,} words heard. Give more speech; frames also need "
-                "%mor and %gra tiers."
+                f"frame in the {stream.words:,} words heard. Give more speech."
             )
         return stream
 
@@ -122,41 +123,70 @@ def _built_in(hearing: Hearing) -> Input:
     speech = Synthetic()
     cited = citations(speech.counts.corpora["corpus"])
     about = _about("the built-in input", hearing, cited, synthetic=True)
-    if hearing.stream == "shuffled":
-        raise GoedError("The shuffled stream needs transcripts. Name a file, folder or archive.")
+    if hearing.stream in ("given", "shuffled"):
+        raise GoedError(
+            f"The {hearing.stream} stream needs transcripts. Name a file, folder or archive."
+        )
     if hearing.stream == "childhood":
         return _childhood(about, speech, hearing)
     return Input(about, speech.recorded, hearing.words or BUILT_IN_WORDS)
+
+
+def describe(paths: list[str | os.PathLike[str]], selected: Selected) -> dict[str, Any]:
+    summary = selected.corpus.summary() | {"other_languages": selected.other_languages}
+    for by_word in ("past_heard", "frames_heard", "child_errors"):
+        del summary[by_word]
+    names = [Path(os.path.abspath(path)).name for path in paths]  # noqa: PTH100 (keeps links)
+    name = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
+    from_childes = summary["corpora"] or selected.corpus.transcripts["age_months"].notna().any()
+    cited = citations(summary["corpora"]) if from_childes else []
+    return {"name": name, "citations": cited, "corpus": summary}
+
+
+def _recordings(paths: list[str | os.PathLike[str]], selected: Selected, hearing: Hearing) -> Input:
+    contrasts = {each.name: each.contrast for each in selected.phenomena}
+    speech = Recordings(selected.corpus, contrasts, hearing.stream in ("recorded", "childhood"))
+    about = _about("", hearing, []) | describe(paths, selected)
+    if hearing.stream == "childhood":
+        source = _childhood(about, speech, hearing)
+    else:
+        if hearing.stream == "recorded" and not speech.dated:
+            about["ages"] = "The transcripts give no ages, and are heard in the order given."
+        order = getattr(speech, hearing.stream)
+        recorded = int(speech.transcripts["words"].sum())
+        words = min(hearing.words or recorded, recorded)
+        source = Input(about, lambda seed, words: order(seed).until(words), words)
+    return replace(source, phenomena=selected.phenomena, selected=selected)
 
 
 def open_input(
     paths: Paths | None, hearing: Hearing, advance: Callable[[float], None] = lambda share: None
 ) -> Input:
     paths = as_list(paths)
+    if not paths and (chosen := sorted(hearing.model_fields_set & Selection.model_fields.keys())):
+        raise GoedError(f"{chosen[0]} chooses from transcripts. Name a file, folder or archive.")
     if hearing.stream == "artificial":
         if paths:
             raise GoedError("The artificial stream reads no transcripts. Leave them out.")
         return _artificial(hearing)
     if not paths:
         return _built_in(hearing)
-    corpus = read(*paths, advance=advance)
-    speech, summary = Recordings(corpus), corpus.summary()
-    for by_word in ("past_heard", "frames_heard", "child_errors"):
-        del summary[by_word]
-    names = [Path(os.path.abspath(path)).name for path in paths]  # noqa: PTH100 (keeps links)
-    name = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
-    about = _about(name, hearing, citations(summary["corpora"]), corpus=summary)
-    if not speech.dated:
-        about["ages"] = "The transcripts give no ages, and are heard in the order given."
-    if hearing.stream == "childhood":
-        return _childhood(about, speech, hearing)
-    order = speech.shuffled if hearing.stream == "shuffled" else speech.recorded
-    recorded = int(speech.transcripts["words"].sum())
-    words = min(hearing.words or recorded, recorded)
-    return Input(about, lambda seed, words: order(seed).until(words), words)
+    return _recordings(paths, select(read(*paths, advance=advance), hearing), hearing)
 
 
-def stream(inputs: Paths | None = None, child: int = 0, **hearing: Any) -> Stream:
-    """What one simulated child hears in a run with the same input and `hearing` settings."""
-    how = validated(Hearing, hearing | {"children": child + 1}, "stream")
-    return open_input(inputs, how).draw(how.seeds[child])
+def stream(inputs: Paths | None = None, index: int = 0, **hearing: Any) -> Stream:
+    """What the simulated child of this index hears in a run with the same input and `hearing` settings."""
+    how = validated(Hearing, hearing | {"children": index + 1}, "stream")
+    return open_input(inputs, how).draw(how.seeds[index])
+
+
+def corpus_summary(
+    inputs: Paths, advance: Callable[[float], None] = lambda share: None, **hearing: Any
+) -> dict[str, Any]:
+    """What the chosen transcripts hold and, if a stream is set, what the first child would hear."""
+    how = validated(Hearing, hearing, "stream")
+    corpus = narrow(read(*as_list(inputs), advance=advance), how)
+    summary = (select(corpus, how).corpus if how.verb_table else corpus).summary()
+    if hearing.keys() - Selection.model_fields.keys():
+        summary["stream"] = stream(inputs, **hearing).summary()
+    return summary

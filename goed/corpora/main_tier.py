@@ -7,6 +7,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from goed.corpora.transcript import UNINTELLIGIBLE
+
 # Most tiers hold no codes at all, only words, a terminator and perhaps a time mark.
 PLAIN = re.compile(r"((?:(?!xx|yy|ww)[a-z][a-z']* )+)[.?!](?: \x15[\d_]+\x15)?", re.IGNORECASE)
 PIECES = re.compile(r"\[[^\]]*\]|[<>]|[^\s<>\[\]]+")
@@ -16,7 +18,6 @@ STUCK_PUNCTUATION = re.compile(r"(?<=[^\W\d])([,;]|[.?!]+(?=\s|$))")
 BROKEN_OFF = re.compile(r"\+(\.\.|/)")
 SHORTENING = re.compile(r"\([^)]*\)")
 MARKS = re.compile(r"[@$].*|[^\w'+\-\u0300-\u036f]")
-UNINTELLIGIBLE = frozenset({"xxx", "yyy", "www", "xx", "yy"})
 SEPARATORS = frozenset(",„‡")
 RETRACINGS = frozenset({"[/]", "[//]", "[///]", "[/-]", "[/?]"})
 

@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -16,6 +17,9 @@ MAX_TRANSCRIPT = 100 * 10**6
 MAX_ARCHIVE = 20 * 10**9
 MAX_NESTING = 3
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
+NOTES = re.compile(
+    r"(0+_?[a-z]|read_?me|licen[cs]e|copying|change|citation|notes|metadata).*\.(txt|csv|tsv)", re.I
+)
 DAMAGE = (
     zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError,
     RuntimeError,  # zipfile's error for a password, or a compression that it lacks
@@ -49,7 +53,10 @@ def find(paths: Iterable[str | os.PathLike[str]]) -> dict[str, Path]:
         if not path.exists():
             raise GoedError(f"{path} does not exist. Give a transcript, a folder or a zip archive.")
         for file in _walk(path, set()) if path.is_dir() else [path]:
-            name = (Path(path.absolute().name) / file.relative_to(path)).as_posix()
+            # A lone transcript keeps its folder's name, which may be all that names the child.
+            lone = file == path and file.suffix.lower() == ".cha"
+            top = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would rename links)
+            name = Path(top.parent.name * lone, top.name, file.relative_to(path)).as_posix()
             found[name if found.get(name, file) == file else file.as_posix()] = file
     return found
 
@@ -96,7 +103,10 @@ def contents(
     """The file itself if it has one of the suffixes, or for an archive, the files inside."""
     is_archive = name.lower().endswith(ARCHIVES)
     if not is_archive and not name.lower().endswith(suffixes):
-        yield Skipped(name, f"not a transcript ({', '.join(suffixes)}) or an archive", failed=False)
+        yield Skipped(name, "not a kind of file that goed reads", failed=False)
+        return
+    if "/" in name and NOTES.fullmatch(PurePosixPath(name).name):
+        yield Skipped(name, "notes on the corpus, to judge by its name", failed=False)
         return
     try:
         if not size:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from goed.corpora.corpus import Corpus
 from goed.errors import GoedError
 from goed.phenomena import CONTRASTS
-from goed.speech import Contrast, Stream
+from goed.speech import ENGLISH, Contrast, Stream
 
 
 def spans(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -49,31 +49,34 @@ class Pool:
 
 
 class Recordings:
-    """The adult speech of a corpus. Undated transcripts are left out, unless all are undated."""
+    """The adult speech of a corpus. To go by age leaves undated transcripts out, unless all are."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(
+        self, corpus: Corpus, contrasts: Mapping[str, Contrast] = CONTRASTS, by_age: bool = True
+    ) -> None:
         ages = corpus.transcripts["age_months"].to_numpy()
-        placed = ~np.isnan(ages) | np.isnan(ages).all()
+        placed = ~np.isnan(ages) | np.isnan(ages).all() | (not by_age)
         said = corpus.utterances
         self.heard = (said["group"] == "adult").to_numpy() & placed[said["transcript"]]
         if not self.heard.any():
             raise GoedError(
                 "No adult speaks in the transcripts that give the child's age, so there is nothing "
-                "to hear. Check the roles and ages in the @ID headers."
+                "to hear. Check the roles and ages in the @ID headers, or use --stream given."
             )
         utterances = said.loc[self.heard, ["text", "words", "transcript"]].reset_index(drop=True)
         utterances.insert(2, "age_months", ages[utterances["transcript"]])
         events = corpus.events[self.heard[corpus.events["utterance"]]]
         events = events.assign(
             utterance=(self.heard.cumsum() - 1)[events["utterance"]],
-            bare=events["word"] == events["lemma"],
+            # In other languages the stem may be no word, so any form stands for it.
+            bare=(events["word"] == events["lemma"]) | (contrasts["past"].language != ENGLISH),
         )
-        self.pool = Pool(utterances, events.drop(columns=["position", "word"]), CONTRASTS)
+        self.pool = Pool(utterances, events.drop(columns=["position", "word"]), contrasts)
 
         table = utterances.groupby("transcript")["words"].agg(utterances="size", words="sum")
         table["start"] = table["utterances"].cumsum() - table["utterances"]
         table = table.join(corpus.transcripts)
-        self.dated = bool(table["age_months"].notna().all())
+        self.dated = by_age and bool(table["age_months"].notna().all())
         # By content, so that renaming or moving files changes no stream.
         self.transcripts = table.sort_values("digest") if self.dated else table
 
@@ -89,10 +92,15 @@ class Recordings:
             order = np.lexsort((draw, self.transcripts["age_months"] // 1))
         return self.pool.play(self._rows(order))
 
-    def shuffled(self, seed: int) -> Stream:
-        """Every utterance once, in random order. Ages mean nothing here, and are dropped."""
-        order = self._rows(np.arange(len(self.transcripts)))
-        order = np.random.default_rng(seed).permutation(order)
+    def given(self, seed: int) -> Stream:
+        """Each transcript once, in the order of the input. Ages mean nothing here, and are dropped."""
+        order = np.arange(len(self.pool.utterances))
+        return self.pool.play(order, np.full(len(order), np.nan))
+
+    def shuffled(self, seed: int, passes: int = 1) -> Stream:
+        """Every utterance once in each pass, in random order and without ages."""
+        order = self._rows(self.transcripts["digest"].to_numpy().argsort())
+        order = np.random.default_rng(seed).permuted(np.tile(order, (passes, 1)), axis=1).ravel()
         return self.pool.play(order, np.full(len(order), np.nan))
 
     def _month(self, age: float, quota: float, rng: np.random.Generator) -> NDArray[np.int64]:

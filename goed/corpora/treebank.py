@@ -6,7 +6,7 @@ import conllu
 from conllu.exceptions import ParseException
 
 from goed.corpora.tags import relation
-from goed.corpora.transcript import Transcript, Utterance
+from goed.corpora.transcript import BROKEN_OFF, UNINTELLIGIBLE, Transcript, Utterance
 from goed.errors import GoedError
 from goed.phenomena.phenomenon import Sentence, Token
 
@@ -43,9 +43,9 @@ def _utterance(line: int, tree: conllu.TokenList) -> Utterance:
     parsed = [row for row in rows if row["head"] is not None]
     heads = tuple(row["head"] - 1 for row in parsed)
     relations = tuple(relation(row["deprel"]) for row in parsed)
-    words = [word for word in spoken.values() if word not in ("", ",", "xxx", "yyy", "www")]
+    words = [word for word in spoken.values() if word not in {"", ",", *UNINTELLIGIBLE}]
     role = tree.metadata.get("speaker_role", "Unidentified")
-    broken_off = re.search("trail off|interruption", tree.metadata.get("type", ""))
+    broken_off = BROKEN_OFF.search(tree.metadata.get("type", ""))
     sentence = Sentence(tokens, not broken_off, *((heads, relations) if parsed == rows else ()))
     return Utterance(line, role, role, words, sentence)
 
@@ -65,6 +65,8 @@ def read(text: str) -> list[Transcript]:
             raise GoedError(f"the sentence at line {line} is not CoNLL-U ({error})") from error
         corpus = tree.metadata.get("corpus_name", "")
         if utterance.words:
-            transcript = Transcript([], age_months, corpus)
+            transcript = Transcript(
+                [], age_months, corpus, child=tree.metadata.get("child_name", "")
+            )
             transcripts.setdefault((corpus, age_months), transcript).utterances.append(utterance)
     return list(transcripts.values())

@@ -152,6 +152,7 @@ class Competition(Theory):
     title = "Competition Model"
     source = "MacWhinney (1987, 2004), in our formalisation"
     reads = "events"
+    english_only = True
     Settings = CompetitionSettings
 
     def __init__(self, settings: CompetitionSettings | None = None, seed: int = 0) -> None:

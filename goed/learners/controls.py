@@ -5,16 +5,24 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from goed.learners.gpt import GPT
 from goed.learners.interface import Theory
 from goed.speech import Probes, Stream
 
 
-class Untrained(GPT):
-    title = "Untrained network"
+class Untrained:
+    """A learner that hears nothing, and so always gives its first answers."""
+
+    def __init__(self, learner: Theory) -> None:
+        self.learner = learner
+        self.first: NDArray[np.float64] | None = None
 
     def hear(self, speech: Stream) -> None:
         pass
+
+    def score(self, probes: Probes) -> NDArray[np.float64]:
+        if self.first is None:
+            self.first = self.learner.score(probes)
+        return self.first
 
 
 class Length(Theory):
@@ -25,5 +33,8 @@ class Length(Theory):
     def hear(self, speech: Stream) -> None:
         pass
 
+    def count_tokens(self, probes: Probes) -> NDArray[np.int64]:
+        return probes["target"].str.len().to_numpy(dtype=np.int64) + 1
+
     def score(self, probes: Probes) -> NDArray[np.float64]:
-        return -math.log(27) * (probes["target"].str.len().to_numpy(dtype=np.float64) + 1)
+        return -math.log(27) * self.count_tokens(probes).astype(np.float64)

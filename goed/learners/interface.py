@@ -28,7 +28,8 @@ class Theory:
     """A learner that the harness can build, from validated settings and a seed.
 
     A subclass writes `hear` and `score`. It may add `explain(probes)`, which returns named tables
-    of its state to be saved with the run, and a class method `cohort(settings, seeds)`.
+    of its state to be saved with the run; `count_tokens(probes)`, for scores per token; and a class
+    method `cohort(settings, seeds)`.
     """
 
     title: ClassVar[str] = ""
@@ -36,6 +37,7 @@ class Theory:
     kinds: ClassVar[tuple[Kind, ...]] = ("inflection", "frames")
     # An event learner is asked about each lemma and outcome once, and faces no foils.
     reads: ClassVar[Literal["text", "events"]] = "text"
+    english_only: ClassVar[bool] = False  # whether it needs English pronunciations
     Settings: ClassVar[type[Settings]] = Settings
 
     def __init__(self, settings: Any = None, seed: int = 0) -> None:

@@ -22,7 +22,7 @@ CONTRASTS = {phenomenon.name: phenomenon.contrast for phenomenon in PHENOMENA}
 def items(phenomena: list[Phenomenon] = PHENOMENA) -> pd.DataFrame:
     """Every test item, in alphabetical order so that a row's place gives nothing away."""
     tables = [
-        pd.DataFrame(each.items()).assign(phenomenon=each.name, kind=each.contrast.kind)
+        pd.DataFrame(each.items()).assign(phenomenon=each.name, kind=each.contrast.kind, test="")
         for each in phenomena
     ]
     order = ["phenomenon", "lemma", "context", "outcome", "foil_of"]

@@ -5,9 +5,8 @@ only where the parse and the order of words agree, and any doubtful use gets non
 """
 
 from goed.phenomena.phenomenon import Sentence, Use
-from goed.phenomena.words import DETERMINERS, HAVE, OBJECTS, auxiliary_before, lemma_of
+from goed.phenomena.words import DETERMINERS, HAVE, OBJECTS, PARTICLES, auxiliary_before, lemma_of
 
-PARTICLES = frozenset("up down off out over on in away back around round".split())
 # Nouns of path, time and degree, which follow a verb without being its object.
 ADVERBIAL_NOUNS = frozenset(
     "home way time day night morning afternoon evening week weekend year minute second "

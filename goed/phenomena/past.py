@@ -2,10 +2,11 @@
 
 `irregulars.csv` gives each verb's class as Bybee & Slobin (1982) define them. `real_words` are
 the error forms that the SCOWL American word list holds, such as *seed* and *felled*.
+A `doublet` has a regular past that adults accept too, such as *burned*.
 """
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -28,6 +29,7 @@ class Irregular(NamedTuple):
     past_ed: str
     verb_class: str
     real_words: str
+    doublet: str
     after: str
 
     @property
@@ -41,7 +43,7 @@ class Irregular(NamedTuple):
             return "auxiliary"
         if self.verb_class == "I":
             return "no change"
-        return "real word" if self.base_ed in self.real_words.split() else ""
+        return "real word" if self.doublet or self.base_ed in self.real_words.split() else ""
 
 
 @cache
@@ -58,26 +60,28 @@ def _neighbours(form: str) -> Iterator[str]:
                 yield from (form[:i] + other + form[i + 1 :] for other in letters)
 
 
-def foils(form: str, candidates: set[str]) -> list[str]:
-    """Non-words as long as the form, which only a learner that knows the form can reject."""
-    unknown = (w for w in _neighbours(form) if w not in dictionary() and w not in candidates)
-    return list(islice(unknown, FOILS))
-
-
-def _verb_items(verb: Irregular) -> Iterator[Item]:
+def verb_items(
+    verb: Irregular, prefixes: Sequence[str], real_words: Container[str], apart: str
+) -> Iterator[Item]:
+    """The verb's candidates after each prefix, with foils: non-words as long as a candidate."""
     # Where two candidates are one string (hit, hitted), the later role wins.
     roles = {verb.base: "stem", verb.past_ed: "past+ed", verb.base_ed: "base+ed"}
     roles |= dict.fromkeys(verb.pasts, "right")
+    roles.pop("", None)
     rows = [(form, role, "") for form, role in roles.items()]
     for form, role in roles.items():
         if role != "stem":
-            rows += [(foil, "foil", form) for foil in foils(form, set(roles))]
+            foils = (
+                word for word in _neighbours(form) if word not in real_words and word not in roles
+            )
+            rows += [(foil, "foil", form) for foil in islice(foils, FOILS)]
     for form, role, foil_of in rows:
-        apart = verb.apart or ("real word" if form in verb.real_words.split() else "")
-        for context, before in enumerate(PREFIXES):
+        why = apart or "real word" * (form in verb.real_words.split())
+        for context, before in enumerate(prefixes):
             sentence = (before, form, f" {verb.after}")
-            yield Item(verb.base, form, *sentence, context, role, verb.verb_class, apart, foil_of)
+            yield Item(verb.base, form, *sentence, context, role, verb.verb_class, why, foil_of)
 
 
 def items() -> list[Item]:
-    return [item for verb in irregulars().values() for item in _verb_items(verb)]
+    verbs = irregulars().values()
+    return [item for verb in verbs for item in verb_items(verb, PREFIXES, dictionary(), verb.apart)]

@@ -5,21 +5,15 @@ from functools import cache
 from goed.lexicon import dictionary
 from goed.phenomena.past import irregulars
 from goed.phenomena.phenomenon import Sentence, Token, Use
-from goed.phenomena.words import (
-    DETERMINERS,
-    PREPOSITIONS,
-    SUBJECTS,
-    auxiliary_before,
-    lemma_of,
-)
+from goed.phenomena.words import auxiliary_before, lemma_of
 from goed.spelling import stems_of, suffixed
 
+FORM_COLUMNS = ["lemma", "outcome", "role", "verb_class", "apart"]
 SINGULAR = frozenset({"he", "she", "it", "who", "somebody", "someone", "mummy", "mommy", "daddy"})
-# Common words that are spelled like a past, or a stem + ed, and seldom are one.
-LOOKALIKES = frozenset(
-    "bed red shed sled ted ned wed need seed feed weed speed bleed breed indeed hundred "
-    "naked wicked tired supposed bored fred ed bit ground rose wound bound bore dove lay "
-    "left".split()
+# Pasts that are no participle and no other common word, so that no tag can overrule them.
+UNMISTAKABLE = frozenset(
+    "ate became began blew broke came chose drank drew drove fell flew forgot froze gave grew hid "
+    "knew ran rang rode sang sank shook stole swam threw took tore went woke wore wrote".split()
 )
 
 
@@ -30,11 +24,12 @@ def irregular_pasts() -> dict[str, str]:
 
 @cache
 def overregularized() -> dict[str, str]:
-    """Every spelling of base+ed and past+ed, with its lemma."""
+    """Every spelling of base+ed and past+ed that adults would not accept, with its lemma."""
     return {
         form: verb.base
         for verb in irregulars().values()
         for form in suffixed(verb.base, "ed").union(*(suffixed(p, "ed") for p in verb.pasts))
+        if not (verb.doublet and form in suffixed(verb.base, "ed")) and form != "layed"  # laid
     }
 
 
@@ -47,6 +42,17 @@ def certain_errors() -> frozenset[str]:
     return frozenset(
         form for form in overregularized() if form in listed or form not in dictionary()
     ).difference(real)
+
+
+def forms() -> list[tuple[str, str, str, str, str]]:
+    """Every right and wrong past of the irregular verbs, as rows of `FORM_COLUMNS`."""
+    rows = []
+    for form, lemma in (overregularized() | irregular_pasts()).items():
+        verb = irregulars()[lemma]
+        wrong = "base+ed" if form in suffixed(lemma, "ed") else "past+ed"
+        apart = verb.apart or "real word" * (form in verb.real_words.split())
+        rows.append((lemma, form, "right" if form in verb.pasts else wrong, verb.verb_class, apart))
+    return rows
 
 
 @cache
@@ -62,40 +68,29 @@ def past_of(word: str, lemma: str) -> str | None:
     known = [stem for stem in stems if stem in dictionary()]
     # The dictionary is full of names, so prefer a stem that it also inflects.
     verbs = [stem for stem in known if suffixed(stem, "ing") & dictionary().keys()]
-    for choices in (verbs, known, stems):
+    likely = [stem for stem in verbs if {stem + "s", stem + "es"} & dictionary().keys()]
+    for choices in (likely, verbs, known, stems):
         if choices:
-            return lemma if lemma in choices else choices[0]
+            return lemma if lemma in verbs or lemma in choices else choices[0]
     return None
-
-
-def _looks_past(tokens: list[Token], i: int) -> bool:
-    """Without tags: is the word placed as a simple past would be?"""
-    word, previous = tokens[i].word, tokens[i - 1].word if i else ""
-    if word in irregulars() and word in irregular_pasts():
-        return previous in SINGULAR  # he put, but not you put
-    if word in LOOKALIKES:
-        return previous in SUBJECTS and word in irregular_pasts()
-    if previous in DETERMINERS - {"that", "this"} or previous in PREPOSITIONS:
-        return False
-    return word in irregular_pasts() or (i > 0 and word in dictionary())
-
-
-def _is_past(tokens: list[Token], i: int) -> bool:
-    token = tokens[i]
-    if token.word in ("was", "were"):
-        return True
-    if auxiliary_before(tokens, i):
-        return False  # have got, is broken, did you put
-    if token.word in certain_errors():
-        return True
-    if not token.pos or token.form == "unmarked":
-        return _looks_past(tokens, i)
-    return token.form == "past"
 
 
 @cache
 def _despite_tags() -> frozenset[str]:
-    return certain_errors() | {"be", "was", "were"}
+    return certain_errors() | UNMISTAKABLE | {"was", "were"}
+
+
+def _is_past(tokens: list[Token], i: int) -> bool:
+    token = tokens[i]
+    if token.word not in ("was", "were") and auxiliary_before(tokens, i):
+        return False  # have got, is broken, did you put
+    if token.form == "unmarked" and not token.word.endswith("ed"):
+        return i > 0 and tokens[i - 1].word in SINGULAR  # he put, but not you put
+    # A real word (putted, flied) is an error only where it is tagged as the irregular verb.
+    regularized = (
+        overregularized().get(token.word) == token.lemma and token.word not in irregular_pasts()
+    )
+    return token.form == "past" or token.word in _despite_tags() or regularized
 
 
 def spot(sentence: Sentence) -> list[Use]:
@@ -103,13 +98,16 @@ def spot(sentence: Sentence) -> list[Use]:
     tokens, despite_tags = sentence.tokens, _despite_tags()
     for i, token in enumerate(tokens):
         word = token.word
-        if not word or (token.pos not in ("verb", "") and word not in despite_tags):
-            continue
-        lemma = past_of(word, token.lemma)
-        if lemma and _is_past(tokens, i):
-            uses.append(Use(i, lemma, word))
-        elif token.pos:
-            uses.append(Use(i, lemma_of(word, token.lemma), None))
-        elif word in irregulars():
-            uses.append(Use(i, word, None))
+        if word and (token.pos == "verb" or word in despite_tags or word == "be"):
+            lemma = past_of(word, token.lemma)
+            if lemma and _is_past(tokens, i):
+                uses.append(Use(i, lemma, word))
+            else:
+                uses.append(
+                    Use(
+                        i,
+                        lemma if lemma and word in despite_tags else lemma_of(word, token.lemma),
+                        None,
+                    )
+                )
     return uses

@@ -17,6 +17,7 @@ DETERMINERS = frozenset(
     "each both two three".split()
 )
 PREPOSITIONS = frozenset("of to with for at from on in into".split())
+PARTICLES = frozenset("up down off out over on in away back around round".split())
 ADVERBS = frozenset(
     "not just all never ever already really only also even still nearly very so too quite".split()
 )

@@ -43,8 +43,11 @@ class RunFolder:
         return about
 
     def save_about(self, about: dict[str, Any]) -> None:
-        with whole(self.path / "run.json") as scratch:
-            scratch.write_text(json.dumps({"format": FORMAT, **about}, indent=2), encoding="utf-8")
+        self.save_text("run.json", json.dumps({"format": FORMAT, **about}, indent=2))
+
+    def save_text(self, name: str, text: str) -> None:
+        with whole(self.path / name) as scratch:
+            scratch.write_text(text, encoding="utf-8")
 
     def table(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self.path / f"{name}.parquet")
@@ -62,7 +65,11 @@ class RunFolder:
 
     def save_csv(self, name: str, table: pd.DataFrame) -> None:
         with whole(self.path / f"{name}.csv") as scratch:
-            table.to_csv(scratch, index=False)
+            # A spreadsheet would run text that begins like a formula.
+            texts = table.select_dtypes(["object", "string"]).astype("str")
+            table.assign(**texts.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)).to_csv(
+                scratch, index=False
+            )
 
     def check_free(self, key: str | None = None) -> None:
         """Refuse a folder that holds anything but a run, or given a key, any run but that one."""
@@ -103,16 +110,19 @@ class RunFolder:
             self.save_table(f"explanations/{learner}/{title}", table)
         self.save_table(f"jobs/{name}", scores)
 
-    def explanations(self, learner: str) -> dict[str, pd.DataFrame]:
-        files = sorted((self.path / "explanations" / learner).glob("[!.]*.parquet"))
+    def tables(self, subfolder: str) -> dict[str, pd.DataFrame]:
+        files = sorted((self.path / subfolder).glob("[!.]*.parquet"))
         return {file.stem: pd.read_parquet(file) for file in files}
+
+    def explanations(self, learner: str) -> dict[str, pd.DataFrame]:
+        return self.tables(f"explanations/{learner}")
 
     def finish(self, jobs: list[str]) -> None:
         """Gather the jobs' scores into one table, and record the streams that each job heard."""
         about, parts = self.about(), [self.table(f"jobs/{name}") for name in jobs]
         for part in parts:
             heard = about["learners"][part["learner"].iloc[0]].setdefault("stream_hashes", [])
-            heard += part.attrs.pop("streams")
+            heard += part.attrs.pop("streams", [])
         items = self.table("items")[["phenomenon", "lemma", "outcome", "context"]]
         self.save_table("scores", pd.concat(parts, ignore_index=True).join(items, on="item"))
         self.save_about(about | {"complete": True})

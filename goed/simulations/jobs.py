@@ -1,28 +1,57 @@
 """A job is one cohort of one theory. Jobs run in processes, on all cores."""
 
+import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, cpu_count, delayed
 from numpy.typing import NDArray
 
-from goed.learners import Settings, Theory
+from goed.learners import Theory, tokenizers
+from goed.learners.controls import Untrained
 from goed.learners.interface import Separately
 from goed.simulations.folder import RunFolder
 from goed.simulations.loop import simulate
 from goed.speech import Probes, Stream
 
 
+class Entrant(NamedTuple):
+    theory: type[Theory]
+    settings: Any
+    control: bool = False
+    hears: bool = True
+    vocabulary: str | None = None
+
+    def about(self) -> dict[str, Any]:
+        return {
+            "title": self.theory.title if self.hears else "Untrained network",
+            "source": self.theory.source,
+            "kinds": self.theory.kinds,
+            "control": self.control,
+            "settings": self.settings.model_dump(mode="json"),
+        }
+
+    def fitted(self, stream: Callable[[], Stream]) -> "Entrant":
+        """With its subword vocabulary, if it needs one: the one look at the speech to come."""
+        name = getattr(self.settings, "tokenizer", "")
+        if name not in tokenizers.SUBWORD_NAMES:
+            return self
+        said = stream().utterances
+        return self._replace(vocabulary=tokenizers.fit(name, said["text"][~said["repeated"]]))
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     learner: str
-    theory: type[Theory]
-    settings: Settings
+    entrant: Entrant
     seeds: dict[int, int]  # child -> seed
+    streams: Path  # a folder with each child's stream
     probes: Probes  # indexed by item
     checkpoints: NDArray[np.int64]
 
@@ -30,57 +59,70 @@ class Job:
     def name(self) -> str:
         return f"{self.learner}-{min(self.seeds)}"
 
-    def run(self, streams: Path, folder: RunFolder, advance: Callable[[float], None]) -> None:
-        speech = [Stream.load(streams / str(child)) for child in self.seeds]
-        if hasattr(self.theory, "cohort"):
-            cohort = self.theory.cohort(self.settings, list(self.seeds.values()))
-            explain = None
-        else:
-            cohort = Separately(self.theory(self.settings, seed) for seed in self.seeds.values())
-            explain = getattr(cohort[0], "explain", None) if 0 in self.seeds else None
-        probes = self.probes.reset_index(drop=True)
-        answers = simulate(cohort, speech, probes, self.checkpoints, explain, advance)
-        index = pd.MultiIndex.from_product(
-            [self.seeds, self.checkpoints, self.probes.index], names=["child", "words", "item"]
+    def split(self) -> list["Job"]:
+        """One job for each child, unless the theory trains its children together."""
+        if hasattr(self.entrant.theory, "cohort"):
+            return [self]
+        return [replace(self, seeds=dict([each])) for each in self.seeds.items()]
+
+    def run(self, folder: RunFolder, advance: Callable[[float], None]) -> None:
+        theory, settings, _, hears, vocabulary = self.entrant
+        speech = [Stream.load(self.streams / str(child)) for child in self.seeds]
+        probes, more = (
+            self.probes.reset_index(drop=True),
+            {"vocabulary": vocabulary} if vocabulary else {},
         )
-        scores = pd.DataFrame({"log_weight": answers.scores.ravel()}, index).reset_index()
-        scores.insert(0, "learner", self.learner)
+        if hasattr(theory, "cohort") and hears:
+            first = cohort = theory.cohort(settings, list(self.seeds.values()), **more)
+        else:
+            first, *others = (theory(settings, seed, **more) for seed in self.seeds.values())
+            cohort = Separately(each if hears else Untrained(each) for each in (first, *others))
+        explain = getattr(first, "explain", None) if hears and 0 in self.seeds else None
+        answers = simulate(cohort, speech, probes, self.checkpoints, explain, advance)
+        tokens = first.count_tokens(probes) if hasattr(first, "count_tokens") else np.nan
+        scores = score_table(
+            self.learner, answers.scores, tokens, list(self.seeds), self.checkpoints, self.probes
+        )
         scores.attrs["streams"] = [stream.hash for stream in speech]
         folder.save_job(self.name, self.learner, scores, answers.explanations)
 
 
-def plan(
+def score_table(
     learner: str,
-    theory: type[Theory],
-    settings: Settings,
-    seeds: Sequence[int],
+    scores: NDArray,
+    tokens: Any,
+    children: list[int],
+    checkpoints: NDArray,
     probes: Probes,
-    checkpoints: NDArray[np.int64],
-) -> list[Job]:
-    """One job for each child, unless the theory trains its children together."""
-    together = hasattr(theory, "cohort")
-    cohorts = [dict(enumerate(seeds))] if together else [{k: s} for k, s in enumerate(seeds)]
-    return [Job(learner, theory, settings, each, probes, checkpoints) for each in cohorts]
+) -> pd.DataFrame:
+    """Scores of shape (children, checkpoints, rows) as a long table."""
+    index = pd.MultiIndex.from_product(
+        [children, checkpoints, probes.index], names=["child", "words", "item"]
+    )
+    columns = {
+        "log_weight": scores.ravel(),
+        "tokens": np.broadcast_to(tokens, scores.shape).ravel(),
+    }
+    table = pd.DataFrame(columns, index, dtype=float).reset_index()
+    table.insert(0, "learner", learner)
+    return table
 
 
-def _work(job: Job, streams: Path, folder: RunFolder, shares: NDArray, place: int) -> None:
-    job.run(streams, folder, lambda share: shares.put(place, share))
+def _work(job: Job, folder: RunFolder, shares: NDArray, place: int) -> None:
+    job.run(folder, lambda share: shares.put(place, share))
 
 
 def run_jobs(
-    jobs: Sequence[Job], streams: Path, folder: RunFolder, advance: Callable[[str, float], None]
+    jobs: Sequence[Job],
+    folder: RunFolder,
+    advance: Callable[[str, float], None],
+    workers: int | None = None,
 ) -> None:
-    """Run the jobs that the folder lacks. `advance` is told each learner's share done."""
-    # Workers write their progress into one small mapped file.
-    shares = np.memmap(streams / "progress", dtype=float, mode="w+", shape=len(jobs))
-    shares[:] = [folder.has_job(job.name) for job in jobs]
-    waiting = [
-        delayed(_work)(job, streams, folder, shares, i)
-        for i, job in enumerate(jobs)
-        if not shares[i]
-    ]
-    learners = np.array([job.learner for job in jobs])
-    finished = threading.Event()
+    """Run the jobs that the folder lacks, then gather all. `advance` hears each learner's share done."""
+    learners, finished = np.array([job.learner for job in jobs]), threading.Event()
+    for job in jobs:
+        if job.entrant.vocabulary:
+            folder.save_text(f"vocabularies/{job.learner}.json", job.entrant.vocabulary)
 
     def report() -> None:
         for learner in dict.fromkeys(learners):
@@ -90,11 +132,23 @@ def run_jobs(
         while not finished.wait(0.25):
             report()
 
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        Parallel(n_jobs=max(min(cpu_count(), len(waiting)), 1), batch_size=1)(waiting)
-    finally:
-        finished.set()
-        watcher.join()
-    report()
+    with tempfile.TemporaryDirectory(prefix="goed-", ignore_cleanup_errors=True) as scratch:
+        # Workers write their progress into one small mapped file.
+        shares = np.memmap(Path(scratch, "progress"), dtype=float, mode="w+", shape=len(jobs))
+        shares[:] = [folder.has_job(job.name) for job in jobs]
+        waiting = [
+            delayed(_work)(job, folder, shares, i) for i, job in enumerate(jobs) if not shares[i]
+        ]
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            # Torch's memory looks like a leak to joblib, which then harmlessly replaces the worker.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+            Parallel(n_jobs=max(min(workers or cpu_count(), len(waiting)), 1), batch_size=1)(
+                waiting
+            )
+        finally:
+            finished.set()
+            watcher.join()
+        report()
+    folder.finish([job.name for job in jobs])

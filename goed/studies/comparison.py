@@ -6,122 +6,92 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from goed import phenomena
 from goed.analysis import heard, report
 from goed.analysis.run import Run
-from goed.corpora.inputs import Hearing, Input, Paths, open_input
-from goed.errors import GoedError, unknown, validated
+from goed.corpora.inputs import Hearing, Input, Paths, as_list, open_input
+from goed.errors import GoedError, validated
 from goed.files import source_hash
-from goed.learners import GPT, THEORIES, Settings, Theory
-from goed.learners.controls import Length, Untrained
-from goed.simulations import jobs, loop
+from goed.phenomena import minimal_sets
+from goed.phenomena import wugs as wug_tests
+from goed.simulations import loop
 from goed.simulations.folder import RunFolder, key_of
-from goed.speech import PROBE_COLUMNS, Probes
+from goed.simulations.jobs import Job, run_jobs
+from goed.speech import Stream
+from goed.studies import entrants, real_children
 from goed.studies.progress import bars
 
-LIBRARIES = ("goed", "numpy", "scipy", "pandas", "pyarrow", "torch", "pocketsphinx")
+LIBRARIES = ("goed", "numpy", "scipy", "pandas", "pyarrow", "torch", "tokenizers", "pocketsphinx")
 
 
-class Entrant(NamedTuple):
-    theory: type[Theory]
-    settings: Settings
-    control: bool = False
-
-    def about(self) -> dict[str, Any]:
-        return {
-            "title": self.theory.title,
-            "source": self.theory.source,
-            "kinds": self.theory.kinds,
-            "control": self.control,
-            "settings": self.settings.model_dump(mode="json"),
-        }
+def further_tests(items: Paths | None, wugs: str | os.PathLike[str] | None) -> list[pd.DataFrame]:
+    tests = [minimal_sets.from_file(path) for path in as_list(items)]
+    tests += [wug_tests.from_file(wugs)] if wugs else []
+    names = [each["test"].iloc[0] for each in tests]
+    if len(set(names)) < len(names):
+        raise GoedError(f"Two tests are called {max(names, key=names.count)}. Rename one file.")
+    return tests
 
 
-def _entrants(names: Sequence[str], settings: Mapping[str, Any]) -> dict[str, Entrant]:
-    """The named theories with their validated settings, and the controls that go with them."""
-    values: dict[str, dict[str, Any]] = {name: {} for name in names}
-    for key, value in settings.items():
-        name, dot, setting = key.partition(".")
-        if not dot:
-            raise GoedError(f"The setting {key!r} names no learner. Write it as in mdl.noise.")
-        if name in THEORIES and name not in values:
-            raise GoedError(f"{key} is set, but {name} is not among the learners. Add it.")
-        values.setdefault(name, {})[setting] = value
-    entrants = {}
-    for name, chosen in values.items():
-        if name not in THEORIES:
-            raise unknown("learner", name, THEORIES)
-        theory = THEORIES[name]
-        entrants[name] = Entrant(theory, validated(theory.Settings, chosen, name))
-        theory.check(entrants[name].settings)
-    for entrant in list(entrants.values()):
-        if entrant.theory is GPT:
-            entrants["untrained"] = Entrant(Untrained, entrant.settings, control=True)
-    return entrants | {"length": Entrant(Length, Settings(), control=True)}
+def all_items(source: Input, tests: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat([phenomena.items(source.phenomena), *tests], ignore_index=True)
 
 
-def probes_for(theory: type[Theory], items: pd.DataFrame) -> Probes:
-    """The rows that a theory is asked about, without their answers."""
-    items = items[items["kind"].isin(theory.kinds)]
-    if theory.reads == "events":
-        items = items[(items["role"] != "foil") & (items["context"] == 0)]
-    return items[PROBE_COLUMNS]
+def identified(identity: dict[str, Any], items: pd.DataFrame) -> dict[str, Any]:
+    """What decides a run's scores, with its key and the libraries that made them."""
+    identity = identity | {
+        "items": key_of(items.to_json()),
+        "source": source_hash("learners", "simulations", "lexicon.py", "spelling.py", "speech.py"),
+    }
+    return {
+        "key": key_of(identity),
+        **identity,
+        "libraries": {name: version(name) for name in LIBRARIES},
+    }
 
 
-class Speech(NamedTuple):
-    """What is known of the children's streams, which wait on disk for the workers."""
-
-    hashes: list[str]
-    checkpoints: NDArray[np.int64]
-    tables: dict[str, pd.DataFrame]
-
-
-def _draw(
-    source: Input,
-    hearing: Hearing,
-    items: pd.DataFrame,
-    scratch: Path,
-    advance: Callable[[float], None],
-) -> Speech:
-    checkpoints = loop.checkpoints(source.first_checkpoint, source.words)
-    hashes, timelines, tokens = [], [], []
-    for child, seed in enumerate(hearing.seeds):
-        stream = source.draw(seed)
-        stream.save(scratch / str(child))
-        hashes.append(stream.hash)
-        timelines.append(heard.timeline(stream, checkpoints).assign(child=child))
-        tokens.append(heard.tokens(stream, checkpoints, items).assign(child=child))
-        advance((child + 1) / hearing.children)
-    tables = {"items": items, "timeline": pd.concat(timelines), "heard": pd.concat(tokens)}
-    return Speech(hashes, checkpoints, tables)
-
-
-def _about(
-    source: Input, hearing: Hearing, speech: Speech, entrants: dict[str, Entrant]
-) -> dict[str, Any]:
-    identity: dict[str, Any] = {
-        "seeds": hearing.seeds,
-        "stream_hashes": speech.hashes,
-        "words": int(speech.checkpoints[-1]),
-        "learners": {name: entrant.about() for name, entrant in entrants.items()},
-        "source": source_hash("learners", "simulations", "phenomena", "lexicon.py", "spelling.py"),
+def described(source: Input) -> dict[str, Any]:
+    kinds = {
+        each.name: {"title": each.title, **each.contrast._asdict()} for each in source.phenomena
     }
     return {
         "study": "comparison",
         "name": source.about["name"],
-        "key": key_of(identity),
         "input": source.about,
-        "hearing": hearing.model_dump(),
-        "phenomena": {p.name: {"title": p.title, **p.contrast._asdict()} for p in source.phenomena},
-        **identity,
-        "libraries": {name: version(name) for name in LIBRARIES},
+        "phenomena": kinds,
     }
+
+
+def _draw(
+    source: Input,
+    seeds: list[int],
+    items: pd.DataFrame,
+    at: NDArray,
+    scratch: Path,
+    advance: Callable[[float], None],
+) -> tuple[list[str], dict[str, pd.DataFrame]]:
+    """Put each child's stream on disk for the workers. Returns their hashes, and what they hold."""
+    hashes, timelines, tokens = [], [], []
+    for child, seed in enumerate(seeds):
+        stream = source.draw(seed)
+        stream.save(scratch / str(child))
+        hashes.append(stream.hash)
+        timelines.append(heard.timeline(stream, at).assign(child=child))
+        tokens.append(heard.tokens(stream, at, items).assign(child=child))
+        advance((child + 1) / len(seeds))
+    tables = {"items": items, "timeline": pd.concat(timelines), "heard": pd.concat(tokens)}
+    if source.selected:
+        counted = real_children.count(source.selected)
+        tables |= {
+            f"children/{name}": counted[name]
+            for name in ("children", "curves", "landmarks", "left_out")
+        }
+    return hashes, tables
 
 
 def run(
@@ -129,63 +99,62 @@ def run(
     *,
     learners: str | Sequence[str] = (),
     settings: Mapping[str, Any] | None = None,
+    items: Paths | None = None,
+    wugs: str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool = True,
     **hearing: Any,
 ) -> Run:
     """Compare theories on transcripts, or with none on the built-in input, and write a run folder.
 
-    learners: names from `goed.theories()`; by default all.
+    learners: names from `goed.theories()`; by default gpt, mdl and competition.
     settings: such as `{"gpt.size": "small", "mdl.noise": 0.02}`.
-    hearing: `stream`, `words`, `children`, `seed`; for a childhood `start_age` (in months) and
-        `words_per_year`; for the artificial language `frequencies`.
+    items, wugs: files of minimal sets, and of wug judgments, as further tests.
+    hearing: the command's other options, such as `stream`, `words`, `children` and `seed`.
     """
-    entrants = _entrants(
-        [learners] if isinstance(learners, str) else learners or [*THEORIES], settings or {}
+    choose = partial(
+        entrants.choose, [learners] if isinstance(learners, str) else learners, settings or {}
     )
-    how = validated(Hearing, hearing, "stream")
+    choose()  # before the input is read, so that a misspelling costs no wait
+    how, tests = validated(Hearing, hearing, "stream"), further_tests(items, wugs)
     if out:
         RunFolder(Path(out).expanduser()).check_free()
     with bars(progress) as advance, tempfile.TemporaryDirectory(prefix="goed-") as scratch:
-        source = open_input(inputs, how, partial(advance, "reading"))
-        items = phenomena.items(source.phenomena)
-        speech = _draw(source, how, items, Path(scratch), partial(advance, "streams"))
-        about = _about(source, how, speech, entrants)
+        source, streams = open_input(inputs, how, partial(advance, "reading")), Path(scratch)
+        chosen = choose(source.phenomena[0].contrast.language)
+        asked, at = (
+            all_items(source, tests),
+            loop.checkpoints(source.first_checkpoint, source.words),
+        )
+        hashes, tables = _draw(source, how.seeds, asked, at, streams, partial(advance, "streams"))
+        identity = {
+            "seeds": how.seeds,
+            "stream_hashes": hashes,
+            "words": source.words,
+            "learners": {name: entrant.about() for name, entrant in chosen.items()},
+            "real_children": key_of(
+                [table.to_json() for name, table in tables.items() if "/" in name]
+            ),
+        }
+        about = (
+            described(source)
+            | {"hearing": how.model_dump(mode="json")}
+            | identified(identity, asked)
+        )
         del source  # the corpus is large, and the workers need the memory
-        planned = [
-            job
-            for name, (theory, chosen, _) in entrants.items()
-            for job in jobs.plan(
-                name, theory, chosen, how.seeds, probes_for(theory, items), speech.checkpoints
-            )
-        ]
         folder = RunFolder.for_run(about, out)
         with folder.claim(about):
             if not folder.about()["complete"]:
-                for name, table in speech.tables.items():
+                for name, table in tables.items():
                     folder.save_table(name, table)
-                jobs.run_jobs(planned, Path(scratch), folder, advance)
-                folder.finish([job.name for job in planned])
+                jobs = []
+                for name, entrant in chosen.items():
+                    fitted = entrant.fitted(partial(Stream.load, streams / "0"))
+                    probes = entrants.probes_for(entrant.theory, asked)
+                    jobs += Job(
+                        name, fitted, dict(enumerate(how.seeds)), streams, probes, at
+                    ).split()
+                run_jobs(jobs, folder, advance)
             result = Run(folder.path)
             report.write(result, partial(advance, "report"))
     return result
-
-
-def theories() -> pd.DataFrame:
-    """Each theory, with a table of its settings and their defaults."""
-    rows = []
-    for name, theory in THEORIES.items():
-        fields = theory.Settings.model_fields.items()
-        settings = [(key, field.default, field.description) for key, field in fields]
-        rows.append(
-            {
-                "name": name,
-                "title": theory.title,
-                "source": theory.source,
-                "phenomena": [k for k, v in phenomena.CONTRASTS.items() if v.kind in theory.kinds],
-                "settings": pd.DataFrame(
-                    settings, columns=["setting", "default", "meaning"], dtype=object
-                ),
-            }
-        )
-    return pd.DataFrame(rows)

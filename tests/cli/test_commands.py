@@ -92,7 +92,7 @@ def test_explain_prints_a_verb_or_the_exception_set(small_run):
 
 def test_learners_lists_each_theorys_phenomena():
     listed = {each["name"]: each["phenomena"] for each in as_json("learners")}
-    assert listed == {name: ["past", "causative"] for name in ("gpt", "mdl", "competition")}
+    assert [listed[name] for name in ("gpt", "mdl", "competition")] == [["past", "causative"]] * 3
 
 
 @pytest.mark.parametrize("typed", ["1500000", "1,500,000", "1_500_000", "1.5M", "1500k", "1.5e6"])

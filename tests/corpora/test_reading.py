@@ -141,7 +141,7 @@ def test_input_past_a_limit_is_refused(monkeypatch, limit):
 def test_the_cache_follows_content(monkeypatch):
     first = goed.read(write("a.cha", "he sat ."))
     assert goed.read(write("a.cha", "he ate .")).summary()["past_heard"] == {"ate": 1}
-    monkeypatch.setattr(reading, "_parse", None)
+    monkeypatch.setattr(reading, "tabulate", None)
     again = goed.read(write("a.cha", "he sat ."))
     for table in ("transcripts", "utterances", "events"):
         pd.testing.assert_frame_equal(getattr(again, table), getattr(first, table))

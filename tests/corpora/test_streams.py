@@ -20,7 +20,7 @@ def corpus():
 
 
 def test_a_recorded_stream_plays_each_adult_utterance_once_by_month(corpus):
-    streams = [goed.stream(corpus, child=child) for child in (0, 1)]
+    streams = [goed.stream(corpus, index=child) for child in (0, 1)]
     for stream in streams:
         assert stream.words == 36 * 30
         assert (stream.utterances["age_months"] // 1).is_monotonic_increasing

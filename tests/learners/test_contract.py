@@ -4,11 +4,14 @@ import pytest
 import goed
 from goed import phenomena
 from goed.learners import THEORIES, Theory, contract
-from goed.studies.comparison import probes_for
+from goed.simulations.jobs import Entrant
+from goed.studies.entrants import probes_for
 
+SMALL_STEPS = {"nanogpt": {"batch": 2, "context": 64, "warmup": 2}, "babyberta": {"warmup": 2}}
 VARIANTS = [
-    *((name, {}) for name in THEORIES),
-    ("gpt", {"replay": 1}),
+    *((name, SMALL_STEPS.get(name, {})) for name in THEORIES),
+    ("gpt", {"replay": 1, "tokenizer": "phonemes"}),
+    ("ngram", {"tokenizer": "divided", "order": 3}),
     ("mdl", {"choice": "shortest", "exception_cost": "sentences"}),
     ("competition", {"rival": "periphrastic", "half_life": 50}),
 ]
@@ -27,8 +30,14 @@ def items():
 @pytest.mark.parametrize(("name", "settings"), VARIANTS)
 def test_every_theory_keeps_the_contract(name, settings, stream, items):
     theory = THEORIES[name]
-    chosen = theory.Settings(**settings, **({"device": "cpu"} if name == "gpt" else {}))
-    contract.check(lambda seed: theory(chosen, seed), stream, probes_for(theory, items))
+    chosen = theory.Settings(
+        **settings, **dict.fromkeys({"device"} & theory.Settings.model_fields.keys(), "cpu")
+    )
+    vocabulary = Entrant(theory, chosen).fitted(lambda: stream).vocabulary
+    more, probes = {"vocabulary": vocabulary} if vocabulary else {}, probes_for(theory, items)
+    if name in SMALL_STEPS:
+        stream, probes = stream.until(160), probes[-3:]
+    contract.check(lambda seed: theory(chosen, seed, **more), stream, probes)
 
 
 class Counter(Theory):

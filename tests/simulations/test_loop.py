@@ -5,8 +5,9 @@ import pytest
 import goed
 from goed.learners import Theory
 from goed.learners.interface import Separately
-from goed.simulations import jobs, loop
+from goed.simulations import loop
 from goed.simulations.folder import RunFolder
+from goed.simulations.jobs import Entrant, Job
 
 PROBES = pd.DataFrame({"lemma": ["go"]})
 
@@ -34,7 +35,7 @@ def test_a_longer_stream_moves_no_checkpoint():
 
 
 def test_each_child_has_heard_the_whole_utterances_that_fit_and_no_more():
-    streams = [goed.stream(child=child, words=5000) for child in (0, 1)]
+    streams = [goed.stream(index=child, words=5000) for child in (0, 1)]
     at = loop.checkpoints(1000, 5000)
     heard = loop.simulate(Separately([WordCounter(), WordCounter()]), streams, PROBES, at).scores
     for stream, counts in zip(streams, heard, strict=True):
@@ -44,13 +45,20 @@ def test_each_child_has_heard_the_whole_utterances_that_fit_and_no_more():
 
 def test_a_theory_with_its_own_cohort_gives_what_separate_children_give(tmp_path):
     for child in (0, 1):
-        goed.stream(child=child, words=3000).save(tmp_path / str(child))
+        goed.stream(index=child, words=3000).save(tmp_path / str(child))
     folder, tables = RunFolder(tmp_path / "run"), []
     for theory, count in ((WordCounter, 2), (Stacked, 1)):
-        planned = jobs.plan(theory.__name__, theory, None, [5, 6], PROBES, np.array([1000, 3000]))
+        planned = Job(
+            theory.__name__,
+            Entrant(theory, None),
+            {0: 5, 1: 6},
+            tmp_path,
+            PROBES,
+            np.array([1000, 3000]),
+        ).split()
         assert len(planned) == count
         for job in planned:
-            job.run(tmp_path, folder, lambda share: None)
+            job.run(folder, lambda share: None)
         scores = pd.concat([folder.table(f"jobs/{job.name}") for job in planned], ignore_index=True)
         tables.append(scores.drop(columns="learner"))
     pd.testing.assert_frame_equal(*tables)

@@ -32,7 +32,7 @@ def test_the_run_folder_holds_what_is_promised(small_run):
 
 def test_every_theorys_child_hears_the_same_stream(small_run):
     about = json.loads((small_run.folder.path / "run.json").read_text())
-    drawn = [goed.stream(child=child, words=60_000).hash for child in (0, 1)]
+    drawn = [goed.stream(index=child, words=60_000).hash for child in (0, 1)]
     assert drawn[0] != drawn[1]
     assert [each["stream_hashes"] for each in about["learners"].values()] == [drawn] * 5
 

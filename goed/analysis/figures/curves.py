@@ -8,12 +8,22 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from goed.analysis import units
-from goed.analysis.figures.style import WIDTH, line, rate_axis, styled, words_axis
+from goed.analysis.children import CHILD
+from goed.analysis.figures.style import (
+    CHILD_LINE,
+    MARKERS,
+    SCORINGS,
+    WIDTH,
+    line,
+    rate_axis,
+    share_axis,
+    styled,
+    words_axis,
+)
 from goed.analysis.landmarks import smooth
 from goed.analysis.pooling import Curve
 from goed.analysis.run import INPUT, Run
 
-MARKERS = {"onset": "^", "recovery": "v"}
 CLASS_EXAMPLES = {
     "I": "hit, hit", "II": "send, sent", "III": "keep, kept", "IV": "bring, brought",
     "V": "bite, bit", "VI": "sing, sang", "VII": "break, broke", "VIII": "know, knew",
@@ -46,13 +56,16 @@ def legend(figure: Figure, run: Run, learners: list[str], *more: Line2D) -> None
     figure.legend(
         handles=[*keys, *more],
         loc="outside lower center",
-        ncols=len(keys) + len(more) if len(keys) <= 4 else 3,
+        ncols=len(keys) + len(more) if len(keys) + len(more) <= 5 else 3,
         columnspacing=1.2,
     )
 
 
 def words_label(run: Run) -> str:
-    return "Words heard" + " (synthetic)" * run.about["input"]["synthetic"]
+    label = {"words": "Words heard", "steps": "Training step", "checkpoints": "Checkpoint"}[
+        run.unit
+    ]
+    return label + " (synthetic)" * run.about["input"]["synthetic"]
 
 
 def _age_axis(axes: Axes, run: Run) -> None:
@@ -83,6 +96,19 @@ def _mark(axes: Axes, run: Run, learner: str, phenomenon: str) -> None:
             )  # fmt: skip
 
 
+def _lay_children_over(axes: Axes, run: Run) -> bool:
+    """Only a childhood stream says how many words a child has heard at an age."""
+    drawn = False
+    if run.about["input"]["stream"] == "childhood" and run.children:
+        start, pace = (run.about["hearing"][key] for key in ("start_age", "words_per_year"))
+        for _, own in run.children["curves"].groupby(CHILD):
+            words = ((own["age_months"] - start) * pace / 12).to_numpy()
+            shown = (words >= run.words[0]) & (words <= run.words[-1])
+            axes.plot(words[shown], smooth(own["rate"].to_numpy())[shown], **CHILD_LINE)
+            drawn |= bool(shown.any())
+    return drawn
+
+
 def _rate_label(run: Run, phenomenon: str) -> str:
     frames = run.phenomena[phenomenon]["kind"] == "frames"
     return "Error rate above the input's" if frames else "Error rate"
@@ -92,19 +118,21 @@ def _rate_label(run: Run, phenomenon: str) -> str:
 def overlay(run: Run) -> Figure:
     figure = Figure((WIDTH, 3.6))
     panels = figure.subplots(1, len(run.phenomena), squeeze=False)[0]
+    keys = [
+        Line2D([], [], ls="", marker=m, color="#444444", label=name) for name, m in MARKERS.items()
+    ]
     for axes, (phenomenon, about) in zip(panels, run.phenomena.items(), strict=True):
         for learner in run.speaking_to(phenomenon):
             _plot(axes, run.curve(learner, phenomenon), learner, band=True)
             _mark(axes, run, learner, phenomenon)
+        if about["kind"] == "inflection" and _lay_children_over(axes, run):
+            keys.insert(0, Line2D([], [], label="Real children", **CHILD_LINE))
         # Scaled to the curves: the interval of the first few verbs would flatten them.
         highest = max((np.nan_to_num(each.get_ydata()).max() for each in axes.lines), default=0)
         axes.set_ylim(0, max(1.25 * highest, 0.02))
         _finish(axes, run, about["title"])
         _age_axis(axes, run)
         axes.set(xlabel=words_label(run), ylabel=_rate_label(run, phenomenon))
-    keys = [
-        Line2D([], [], ls="", marker=m, color="#444444", label=name) for name, m in MARKERS.items()
-    ]
     legend(figure, run, run.theories, *keys)
     return figure
 
@@ -181,4 +209,30 @@ def verbs_in_use(run: Run) -> Figure:
         axes.set(title=about["title"], ylabel="Pooled verbs in use", ylim=(0, None))
         axes.locator_params("y", integer=True)
     legend(figure, run, run.theories)
+    return figure
+
+
+@styled
+def accuracy(run: Run) -> Figure | None:
+    """Minimal sets: a row for each file, by summed and by per-token score."""
+    if run.accuracy.empty:
+        return None
+    cells = [(test, scoring) for test in run.accuracy["test"].unique() for scoring in SCORINGS]
+    figure, panels = _panels(run, [test for test, _ in cells], columns=2)
+    for axes, (test, scoring) in zip(panels, cells, strict=True):
+        rows = run.accuracy[(run.accuracy["test"] == test) & (run.accuracy["scoring"] == scoring)]
+        for learner, own in rows.groupby("learner"):
+            axes.plot(
+                own.groupby("words")["accuracy"].mean(),
+                marker="o" * (len(run.words) == 1),
+                clip_on=False,
+                **line(learner),
+            )
+        words_axis(axes, run.words[0], run.words[-1])
+        share_axis(axes)
+        axes.set(
+            title=f"{test[:30]}: {SCORINGS[scoring].lower()}",
+            ylabel="Accuracy" * (scoring == "sum"),
+        )
+    legend(figure, run, list(run.accuracy["learner"].unique()))
     return figure

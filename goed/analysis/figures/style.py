@@ -18,7 +18,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 WIDTH = 7.2  # inches: two journal columns
-# Okabe & Ito's palette. Lines differ in dash too, for print in grey.
+# Okabe & Ito's palette, and two of Tol's. Lines differ in dash too, for print in grey.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = (
     "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
 )  # fmt: skip
@@ -26,10 +26,17 @@ LINES: dict[str, dict[str, Any]] = {
     "gpt": {"color": BLUE, "linestyle": "-"},
     "mdl": {"color": VERMILION, "linestyle": (0, (4, 1))},
     "competition": {"color": GREEN, "linestyle": (0, (6, 1, 1, 1))},
+    "nanogpt": {"color": ORANGE, "linestyle": "-"},
+    "babyberta": {"color": PURPLE, "linestyle": (0, (5, 2))},
+    "lstm": {"color": "#332288", "linestyle": (0, (2, 1))},
+    "ngram": {"color": "#999933", "linestyle": (0, (3, 1, 1, 1, 1, 1))},
     "input": {"color": "#000000", "linestyle": (0, (1, 1.5))},
     "untrained": {"color": SKY, "linestyle": "-"},
     "length": {"color": "#777777", "linestyle": (0, (3, 3))},
 }
+CHILD_LINE: dict[str, Any] = {"color": "#444444", "lw": 0.7}
+SCORINGS = {"sum": "Summed score", "mean": "Score per token"}
+MARKERS = {"onset": "^", "recovery": "v"}
 STYLE: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 9,
@@ -72,6 +79,11 @@ def words_axis(axes: Axes, first: float, last: float) -> None:
 def rate_axis(axes: Axes) -> None:
     axes.set_ylim(0, min(max(axes.get_ylim()[1], 0.02), 1.02))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda rate, _: f"{100 * rate:g}%"))
+
+
+def share_axis(axes: Axes) -> None:
+    axes.set_ylim(0, 1)
+    rate_axis(axes)
 
 
 @styled

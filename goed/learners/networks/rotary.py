@@ -1,8 +1,13 @@
 """A causal transformer with rotary positions and normalised queries and keys."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+
+from goed.learners.networks.muon import Muon
+from goed.learners.networks.training import Network
 
 
 def norm(x: Tensor) -> Tensor:
@@ -34,29 +39,41 @@ class Block(nn.Module):
         return x + self.contract(F.silu(self.expand(norm(x))))
 
 
-class Transformer(nn.Module):
-    def __init__(self, symbols: int, layers: int, heads: int, width: int, seed: int) -> None:
-        super().__init__()
-        self.pairs = width // heads // 2
-        # Built without values and filled from our own generator, so torch's is left alone.
-        with torch.device("meta"):
-            self.embedding = nn.Embedding(symbols, width)
-            self.blocks = nn.ModuleList(Block(width, heads) for _ in range(layers))
-            self.unembedding = nn.Linear(width, symbols, bias=False)
-        self.to_empty(device="cpu")
-        generator = torch.Generator().manual_seed(seed)
-        for weights in self.parameters():
-            nn.init.normal_(weights, std=weights.shape[1] ** -0.5, generator=generator)
-        with torch.no_grad():
-            self.embedding.weight *= width**0.5
-            self.unembedding.weight *= 0.1  # an untrained network finds all symbols about alike
+class Transformer(Network):
+    clip = None  # Muon's steps have one size whatever the gradient
 
-    def forward(self, symbols: Tensor, positions: Tensor, sees: Tensor | None = None) -> Tensor:
-        """Logits for each next symbol. `sees` says what each token attends to, if not causal."""
+    def __init__(
+        self, symbols: int, layers: int, heads: int, width: int, context: int, batch: int
+    ) -> None:
+        super().__init__()
+        self.symbols, self.width, self.context, self.batch = symbols, width, context, batch
+        self.pairs = width // heads // 2
+        self.embedding = nn.Embedding(symbols, width)
+        self.blocks = nn.ModuleList(Block(width, heads) for _ in range(layers))
+        self.unembedding = nn.Linear(width, symbols, bias=False)
+        for weights in self.blocks.parameters():
+            nn.init.normal_(weights, std=weights.shape[1] ** -0.5)
+        # Small, so that an untrained network finds all symbols about alike.
+        nn.init.normal_(self.unembedding.weight, std=0.1 * width**-0.5)
+
+    def forward(
+        self,
+        symbols: Tensor,
+        positions: Tensor,
+        sees: Tensor | None = None,
+        wanted: Tensor | None = None,
+    ) -> Tensor:
         speeds = 100.0 ** -torch.linspace(0, 1, self.pairs, device=symbols.device)
         angles = positions[..., None, None] * speeds  # (…, tokens, 1, pairs)
         turns = torch.polar(torch.ones_like(angles), angles)
+        if sees is not None:  # no further back than in training
+            sees = sees & (positions[:, None, :, None] - positions[:, None, None] < self.context)
         x = self.embedding(symbols)
         for block in self.blocks:
             x = block(x, turns, sees)
-        return self.unembedding(norm(x))
+        return self.unembedding(norm(x if wanted is None else x[wanted]))
+
+    def optimisers(self, learning_rate: float) -> list[Any]:
+        ends = [self.embedding.weight, self.unembedding.weight]
+        adam = torch.optim.Adam(ends, learning_rate, betas=(0.9, 0.99), fused=True)
+        return [Muon(self.blocks.parameters(), self.width, learning_rate), adam]

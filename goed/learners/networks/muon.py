@@ -27,7 +27,8 @@ class Muon:
     """Every weight matrix is cut into squares of the network's width, and all step at once."""
 
     def __init__(self, matrices: Iterable[Tensor], width: int, learning_rate: float) -> None:
-        self.matrices, self.width, self.learning_rate = list(matrices), width, learning_rate
+        self.matrices, self.width = list(matrices), width
+        self.param_groups = [{"lr": learning_rate}]  # where torch's optimisers keep it
         self.velocity = torch.zeros_like(self._squares(self.matrices))
 
     def _tall(self, matrix: Tensor) -> Tensor:
@@ -41,8 +42,7 @@ class Muon:
         gradient = self._squares(each.grad for each in self.matrices if each.grad is not None)
         self.velocity.lerp_(gradient, 1 - MOMENTUM)
         update = orthogonalise(gradient.lerp(self.velocity, MOMENTUM)).flatten(0, 1)
+        rate = self.param_groups[0]["lr"]
         tall = [self._tall(each) for each in self.matrices]
         for matrix, change in zip(tall, update.split([len(each) for each in tall]), strict=True):
-            matrix.mul_(1 - self.learning_rate * WEIGHT_DECAY).sub_(
-                change, alpha=self.learning_rate
-            )
+            matrix.mul_(1 - rate * WEIGHT_DECAY).sub_(change, alpha=rate)

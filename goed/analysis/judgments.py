@@ -1,0 +1,128 @@
+"""Tests besides the common measure: minimal sets of sentences, and wugs."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import pearsonr, spearmanr
+
+from goed.analysis.measure import missing_allowed
+from goed.phenomena.wugs import JUDGMENTS
+
+TIE = 1e-6  # nats: closer scores differ by rounding alone
+ERRORS = ["wrong", "base+ed", "past+ed"]
+MOMENT = ["learner", "child", "words"]
+
+
+def _beats(first: pd.Series, second: pd.Series) -> pd.Series:
+    """1, 0, or a half for a tie. NaN if either is missing."""
+    tied = np.isclose(first, second, rtol=0, atol=TIE)
+    return (first > second).astype(float).mask(tied, 0.5).where(first.notna() & second.notna())
+
+
+def _members(items: pd.DataFrame) -> pd.DataFrame:
+    """The items of the minimal sets, each marked if it repeats the right sentence or an error."""
+    members = items[items["kind"] == "sentences"]
+    ranked = members.sort_values(
+        "role", key=lambda role: role.map({"right": 0, "base+ed": 1}), kind="stable"
+    )
+    repeats = ranked.assign(target=ranked["target"].str.lower()).duplicated(
+        ["test", "context", "target"]
+    )
+    return members.assign(identical=repeats)
+
+
+def identical(items: pd.DataFrame) -> pd.DataFrame:
+    """How many sets of each test have a member that repeats another. Such a member is not judged."""
+    members = _members(items).query("role != 'right'")
+    return (
+        members.groupby(["test", "role"])["identical"]
+        .agg(sets="size", identical="sum")
+        .reset_index()
+    )
+
+
+def verdicts(items: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """For each set, learner and checkpoint, by summed and by per-token score.
+
+    accuracy: the right sentence beats every error, a tie counting half. outright: it counts 0.
+    base_over_past: base+ed beats past+ed. copy_wins: the bare stem beats all others.
+    """
+    members = _members(items).query("not identical")[
+        ["test", "context", "lemma", "verb_class", "role"]
+    ]
+    rows = scores[[*MOMENT, "item", "log_weight", "tokens"]].join(members, on="item", how="inner")
+    rows = rows.set_index([*MOMENT, *members.columns])
+    tables = []
+    for scoring, values in {
+        "sum": rows["log_weight"],
+        "mean": rows["log_weight"] / rows["tokens"],
+    }.items():
+        wide = values.unstack("role").reindex(columns=["right", *ERRORS, "copy"])
+        accuracy = _beats(wide["right"], wide[ERRORS].max(axis=1))
+        columns = {
+            "scoring": scoring,
+            "accuracy": accuracy,
+            "outright": accuracy // 1,
+            "base_over_past": _beats(wide["base+ed"], wide["past+ed"]),
+            "copy_wins": _beats(wide["copy"], wide[["right", *ERRORS]].max(axis=1)),
+        }
+        tables.append(pd.DataFrame(columns).dropna(subset="accuracy").reset_index())
+    return pd.concat(tables, ignore_index=True)
+
+
+def first_heard(heard: pd.DataFrame) -> pd.DataFrame:
+    """The checkpoint by which each child has heard both the stem and the past of each verb."""
+    past, keys = (
+        heard[heard["phenomenon"] == "past"],
+        [k for k in ("learner", "child", "lemma") if k in heard],
+    )
+    firsts = [
+        past[rows].groupby(keys)["words"].min()
+        for rows in (past["bare"] > 0, past["outcome"].notna())
+    ]
+    return pd.concat(firsts, axis=1).max(axis=1, skipna=False).rename("heard_from").reset_index()
+
+
+def once_heard(judged: pd.DataFrame, heard: pd.DataFrame) -> pd.DataFrame:
+    """As in Haga et al., a set with a known verb counts once its stem and its past have been heard."""
+    rows = judged.merge(first_heard(heard), how="left")
+    return rows[(rows["lemma"] == "") | (rows["words"] >= rows["heard_from"])].drop(
+        columns="heard_from"
+    )
+
+
+def means(judged: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    groups = judged.groupby(by, sort=False)
+    table = groups[["accuracy", "outright", "base_over_past", "copy_wins"]].mean()
+    return table.assign(sets=groups.size()).reset_index()
+
+
+@missing_allowed()
+def wug_correlations(items: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Each form's share among its verb's forms at the last checkpoint, against speakers' judgments."""
+    wugs = items[items["test"] == "wugs"]
+    rows = scores[scores["item"].isin(wugs.index) & (scores["words"] == scores["words"].max())]
+    contest = [rows[key] for key in ("learner", "child", "lemma", "context")]
+    weights = np.exp(rows["log_weight"] - rows["log_weight"].groupby(contest).transform("max"))
+    rows = rows.assign(share=weights / weights.groupby(contest).transform("sum"))
+    shares = rows.groupby(["learner", "lemma", "outcome"], sort=False)["share"].mean().reset_index()
+    forms = wugs[wugs["context"] == 0]
+    shares = shares.merge(forms[forms.duplicated("lemma", keep=False)])  # a lone form has no share
+    found = []
+    for learner, own in shares.groupby("learner", sort=False):
+        for verb_class, part in [("all", own), *own.groupby("verb_class")]:
+            for judgment in filter(items.columns.__contains__, JUDGMENTS):
+                x, y = part[["share", judgment]].dropna().to_numpy().T
+                row = {"learner": learner, "forms": verb_class, "judgment": judgment, "n": len(x)}
+                if len(x) > 3 and np.ptp(x) > 1e-12 and np.ptp(y) > 0:
+                    r = pearsonr(x, y)
+                    low, high = r.confidence_interval()
+                    row |= {
+                        "pearson": r.statistic,
+                        "pearson_low": low,
+                        "pearson_high": high,
+                        "spearman": spearmanr(x, y).statistic,
+                    }
+                found.append(row)
+    return pd.DataFrame(
+        found, columns="learner forms judgment n pearson pearson_low pearson_high spearman".split()
+    )

@@ -1,0 +1,107 @@
+"""An n-gram model, with the interpolated smoothing of Witten & Bell (1991).
+
+It knows only which symbols follow which, so what it does is no evidence of a rule.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import Field
+
+from goed.learners.text import WORD_END, TextSettings, TextTheory, sentences
+from goed.learners.tokenizers import END
+from goed.speech import Probes, Stream
+
+MIX = np.uint64(0x9E3779B97F4A7C15)  # sequences are keyed by a 64-bit hash
+
+
+class NgramSettings(TextSettings):
+    order: int = Field(6, ge=1, le=12, description="n: the symbol predicted and its history")
+
+
+def _extend(keys: NDArray[np.uint64], symbols: NDArray) -> NDArray[np.uint64]:
+    mixed = (keys + symbols.astype(np.uint64) + np.uint64(1)) * MIX
+    return mixed ^ (mixed >> np.uint64(32))
+
+
+def histories(symbols: NDArray, order: int) -> list[NDArray[np.uint64]]:
+    """For each length from 0, the key of what precedes each symbol within its utterance."""
+    keys, earlier = [np.zeros(len(symbols), np.uint64)], symbols
+    previous = np.r_[END, symbols][:-1]
+    for _ in range(order - 1):
+        earlier = np.where(previous == END, END, np.r_[END, earlier][:-1])
+        keys.append(_extend(keys[-1], earlier))
+    return keys
+
+
+class Counts:
+    """The n-grams of one length."""
+
+    def __init__(self) -> None:
+        self.table = pd.DataFrame()
+        self.waiting: list[pd.DataFrame] = []
+
+    def add(
+        self, history: NDArray[np.uint64], symbols: NDArray, ends_word: NDArray[np.bool_]
+    ) -> None:
+        grams, first, tokens = np.unique(
+            _extend(history, symbols), return_index=True, return_counts=True
+        )
+        columns = {"history": history[first], "tokens": tokens, "ends": tokens * ends_word[first]}
+        self.waiting.append(pd.DataFrame(columns, grams))
+
+    def smooth(self, history: NDArray[np.uint64], symbols: NDArray, lower: NDArray) -> NDArray:
+        """P = (c(h, w) + T(h)·lower) / (c(h) + T(h)), where T(h) kinds of symbol have followed h."""
+        if self.waiting:
+            grams = pd.concat(
+                [self.table, *self.waiting] if len(self.table) else self.waiting
+            ).groupby(level=0)
+            self.table, self.waiting = (
+                grams.agg({"history": "first", "tokens": "sum", "ends": "sum"}),
+                [],
+            )
+        if self.table.empty:
+            return lower
+        asked = self.table[self.table["history"].isin(history)].groupby("history")
+        seen = (
+            asked[["tokens", "ends"]]
+            .sum()
+            .assign(kinds=asked.size())
+            .reindex(history, fill_value=0)
+        )
+        exact = self.table["tokens"].reindex(_extend(history, symbols), fill_value=0)
+        count = np.where(symbols == WORD_END, seen["ends"], exact)
+        kinds = np.maximum(seen["kinds"].to_numpy(), 1)
+        return (count + kinds * lower) / (seen["tokens"].to_numpy() + kinds)
+
+
+class Ngram(TextTheory):
+    title = "N-gram model"
+    source = "Witten & Bell (1991)"
+    Settings = NgramSettings
+
+    def __init__(self, *arguments: Any, **more: Any) -> None:
+        super().__init__(*arguments, **more)
+        self.counts = [Counts() for _ in range(self.settings.order)]
+
+    def hear(self, speech: Stream) -> None:
+        symbols = self.tokenizer.utterances(speech.utterances["text"].tolist())
+        for counts, history in zip(self.counts, histories(symbols, len(self.counts)), strict=True):
+            counts.add(history, symbols, self.tokenizer.word_ends[symbols])
+
+    def score(self, probes: Probes) -> NDArray[np.float64]:
+        asked = sentences(self.tokenizer, probes)
+        symbols = np.concatenate([each.symbols for each in asked])
+        starts = np.cumsum([0, *(len(each.symbols) for each in asked)])
+        scored = np.concatenate(
+            [start + np.array(each.scored) for start, each in zip(starts, asked, strict=False)]
+        )
+        p = (
+            np.where(symbols[scored] == WORD_END, self.tokenizer.word_ends.sum(), 1)
+            / self.tokenizer.size
+        )
+        for counts, history in zip(self.counts, histories(symbols, len(self.counts)), strict=True):
+            p = counts.smooth(history[scored], symbols[scored], p)
+        return np.bincount(starts.searchsorted(scored, "right") - 1, np.log(p)).astype(np.float64)
