@@ -1,5 +1,6 @@
 """Compare theories of how children overgeneralize and recover, on the same speech."""
 
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from goed.studies.onnis_2002 import reproduce_onnis
     from goed.studies.real_children import children
     from goed.studies.verb_crossovers import verb_crossovers
+
+# Torch and the readers' caches look like leaks to joblib, which harmlessly replaces the worker.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
 
 # Each name is imported when first used, so that `goed --help` answers at once.
 _HOMES = {

@@ -18,7 +18,8 @@ class GoedError(ValueError):
 def unknown(what: str, name: str, known: Iterable[str]) -> GoedError:
     """The error for a misspelt name, with the nearest known one."""
     known = list(known)
-    near = get_close_matches(name.lower(), known, n=1)
+    folded = {each.lower(): each for each in known}
+    near = [folded[each] for each in get_close_matches(name.lower(), folded, n=1)]
     hint = f" Did you mean {near[0]!r}?" if near else ""
     choices = f" Choose from: {', '.join(known)}." if 0 < len(known) <= 20 else ""
     return GoedError(f"There is no {what} called {name!r}.{hint}{choices}")

@@ -5,7 +5,7 @@ from functools import cache
 from goed.lexicon import dictionary
 from goed.phenomena.past import irregulars
 from goed.phenomena.phenomenon import Sentence, Token, Use
-from goed.phenomena.words import auxiliary_before, lemma_of
+from goed.phenomena.words import SUBJECTS, auxiliary_before, lemma_of
 from goed.spelling import stems_of, suffixed
 
 FORM_COLUMNS = ["lemma", "outcome", "role", "verb_class", "apart"]
@@ -77,13 +77,19 @@ def past_of(word: str, lemma: str) -> str | None:
 
 @cache
 def _despite_tags() -> frozenset[str]:
-    return certain_errors() | UNMISTAKABLE | {"was", "were"}
+    return certain_errors() | UNMISTAKABLE | {"was", "were", "did"}
 
 
 def _is_past(tokens: list[Token], i: int) -> bool:
     token = tokens[i]
     if token.word not in ("was", "were") and auxiliary_before(tokens, i):
         return False  # have got, is broken, did you put
+    if token.word == "did":
+        # Tag sets disagree on which is the auxiliary. *you did* is a past; *did you go* is not.
+        following = [
+            each for each in tokens[i + 1 : i + 2] if each.pos == "verb" or each.word == "not"
+        ]
+        return i > 0 and tokens[i - 1].word in SUBJECTS | SINGULAR and not following
     if token.form == "unmarked" and not token.word.endswith("ed"):
         return i > 0 and tokens[i - 1].word in SINGULAR  # he put, but not you put
     # A real word (putted, flied) is an error only where it is tagged as the irregular verb.

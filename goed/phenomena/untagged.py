@@ -61,7 +61,7 @@ def _is_verb(stem: str) -> bool:
 def _as_verb(word: str) -> Token | None:
     """How the word would be tagged if it were a verb."""
     if word in MODALS or word in FOLLOWERS or word in PARTICLES:
-        return Token(word, "do", "verb", "past") if word == "did" else None
+        return None
     if word in irregulars() or (
         not word.endswith("ed") and word not in irregular_pasts() and _is_verb(word)
     ):
@@ -82,9 +82,7 @@ def _tag(tokens: list[Token], i: int) -> Token:
         if verb.form == "past":
             if auxiliary_before(tokens, i):
                 return verb._replace(form="participle")
-            if previous in SUBJECTS or not (
-                word in LOOKALIKES or word == "did" or (i == 0 and word.endswith("ed"))
-            ):
+            if previous in SUBJECTS or not (word in LOOKALIKES or (i == 0 and word.endswith("ed"))):
                 return verb
         elif verb.form == "ing":
             if auxiliary_before(tokens, i) or previous in SUBJECTS:

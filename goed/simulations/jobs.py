@@ -2,7 +2,6 @@
 
 import tempfile
 import threading
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -142,8 +141,6 @@ def run_jobs(
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
         try:
-            # Torch's memory looks like a leak to joblib, which then harmlessly replaces the worker.
-            warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
             Parallel(n_jobs=max(min(workers or cpu_count(), len(waiting)), 1), batch_size=1)(
                 waiting
             )

@@ -48,6 +48,6 @@ def simulate(
                 raise GoedError(f"score must return one log-weight for each of {len(probes)} rows.")
             for name, table in explain(probes.copy()).items() if explain else ():
                 explanations[name].append(table.assign(words=words))
-        advance(words / at[-1])
+        advance((1 + words) / (1 + at[-1]))
     tables = {name: pd.concat(parts, ignore_index=True) for name, parts in explanations.items()}
     return Answers(np.stack(scores, axis=1), tables)

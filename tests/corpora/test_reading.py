@@ -17,10 +17,9 @@ from goed.corpora import chat, main_tier, reading, sources
 
 JOINTS_AND_DRAWLS = str.maketrans("+", "_", ":^")  # marks that rustling leaves in words
 EXPECTED = json.loads((INPUTS / "expected.json").read_text())
-READABLE = [name for name in EXPECTED if not name.endswith((".csv", ".txt"))]
 
 
-@pytest.mark.parametrize("name", [name for name in READABLE if "refused" not in EXPECTED[name]])
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "refused" not in EXPECTED[name]])
 def test_awkward_inputs_give_their_answers(name):
     summary, expected = goed.read(INPUTS / name).summary(), dict(EXPECTED[name])
     for verb, frames in expected.pop("frames_heard", {}).items():
@@ -44,7 +43,7 @@ def test_every_speaker_is_kept_as_spoken_with_file_and_line():
     corpus = goed.read(path)
     said = corpus.utterances[["line", "speaker", "group", "text"]].values.tolist()
     assert said == [[7, "CHI", "target", "it goed"], [10, "MOT", "adult", "cause it went"]]
-    assert list(corpus.transcripts["file"]) == ["a.cha"]
+    assert list(corpus.transcripts["file"]) == [f"{Path.cwd().name}/a.cha"]
 
 
 @pytest.mark.parametrize("edition", ["Eve-mor-2012", "Eve-mor-2018", "Eve-ud-2026"])
@@ -119,14 +118,14 @@ def test_a_zip_inside_a_zip_is_read_and_a_repeat_counts_once():
 def test_bad_files_are_named_and_lose_nothing_else():
     write("all/good.cha", "he ran .")
     write("all/age.cha", "he fell .", age="two")
-    write("all/spanish.cha", "se fue .", language="spa")
+    Path("all/ages.csv").write_text("name,age\nPip,2\n")
     Path("all/cut.zip").write_bytes(b"PK\x03\x04 cut short")
     Path("all/gone.cha").symlink_to("nowhere")
     Path("all/loop").symlink_to(".")
     summary = goed.read("all").summary()
     assert summary["past_heard"] == {"ran": 1}
     failed = {each["file"] for each in summary["skipped"] if each["failed"]}
-    assert failed == {"all/age.cha", "all/spanish.cha", "all/cut.zip", "all/gone.cha"}
+    assert failed == {"all/age.cha", "all/ages.csv", "all/cut.zip", "all/gone.cha"}
 
 
 @pytest.mark.parametrize("limit", ["MAX_TRANSCRIPT", "MAX_ARCHIVE"])
@@ -145,3 +144,21 @@ def test_the_cache_follows_content(monkeypatch):
     again = goed.read(write("a.cha", "he sat ."))
     for table in ("transcripts", "utterances", "events"):
         pd.testing.assert_frame_equal(getattr(again, table), getattr(first, table))
+
+
+def test_the_editions_of_eve_agree_and_count_once_together(data):
+    editions = sorted((data / "transcripts/editions").iterdir())
+    summaries = [goed.read(each).summary() for each in editions]
+    counts = pd.DataFrame((s["adult_words"], sum(s["past_heard"].values())) for s in summaries)
+    assert ((counts.max() / counts.min() - 1) <= [0.03, 0.1]).all()
+    # The errors differ as the files do: a plain search finds these. The last edition is revised.
+    for form, tokens in {"falled": [13, 13, 10], "goed": [8, 8, 6], "comed": [3, 3, 2]}.items():
+        assert [each["child_errors"][form] for each in summaries] == tokens
+    assert len(goed.read(*editions).transcripts) == 20
+
+
+def test_every_valid_chat_file_loads_or_holds_no_speech(data):
+    corpus = goed.read(data / "transcripts/formats/testchat-good.tar.xz")
+    skipped = corpus.skipped[corpus.skipped["file"].str.endswith(".cha")]
+    assert len(corpus.transcripts) + len(skipped) == 341
+    assert skipped["reason"].str.match("it holds no speech|it repeats").all()

@@ -24,8 +24,9 @@ def test_a_recorded_stream_plays_each_adult_utterance_once_by_month(corpus):
     for stream in streams:
         assert stream.words == 36 * 30
         assert (stream.utterances["age_months"] // 1).is_monotonic_increasing
-        said = stream.utterances["text"].to_numpy()[stream.events["utterance"]]
-        assert all(form in text for form, text in zip(stream.events["outcome"], said, strict=True))
+        pasts = stream.events.query("phenomenon == 'past'")
+        said = stream.utterances["text"].to_numpy()[pasts["utterance"]]
+        assert all(form in text for form, text in zip(pasts["outcome"], said, strict=True))
     assert streams[0].hash != streams[1].hash
     assert sorted(streams[0].utterances["text"]) == sorted(streams[1].utterances["text"])
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from made_up import write
@@ -81,3 +83,28 @@ def test_one_frame_verbs_are_seldom_heard_in_the_other_frame(data, source):
         framed = outcomes[outcomes.isin([kept, missing])]
         assert (framed == missing).mean() <= limit
         assert len(framed) >= len(outcomes) / 2
+
+
+def test_pasts_in_bare_text_match_those_from_tags(data):
+    tagged = goed.read(data / "transcripts/editions/Eve-ud-2026.tar.xz")
+    Path("bare.txt").write_text("\n".join(tagged.utterances["text"]))
+    adults = set(tagged.utterances.index[tagged.utterances["group"] == "adult"])
+    from_tags, from_text = (
+        {
+            row
+            for row in each[["utterance", "lemma", "outcome"]].itertuples(index=False)
+            if row.utterance in adults
+        }
+        for each in (c.events_of("adult", "past").dropna() for c in (tagged, goed.read("bare.txt")))
+    )
+    assert 2 * len(from_tags & from_text) / (len(from_tags) + len(from_text)) >= 0.9
+
+
+def test_frames_are_found_without_tags():
+    Path("a.txt").write_text(
+        "You broke the cup.\nIt broke again.\nIt was broken.\nWhat did you break?\n"
+    )
+    assert goed.read("a.txt").summary()["frames_heard"]["break"] == {
+        "transitive": 1,
+        "intransitive": 1,
+    }

@@ -142,4 +142,4 @@ def test_explanations_add_up_to_what_the_learner_says(small_run):
     ]
     entries = goed.exceptions(small_run).set_index(["phenomenon", "lemma"])["entry"]
     assert entries["past", "go"] == "listed as went"
-    assert entries["causative", "come"] == "never transitive"
+    assert entries["causative", "fall"] == "never transitive"

@@ -42,9 +42,9 @@ def _short(steps: int, batch: int, context: int | None = None) -> dict[str, Any]
 
 # The slowest come first, so that both cores finish together.
 REDUCED = [
+    Condition("gpt-small", "characters", "speech", 2, 12, _short(1600, 8, 64)),
     Condition("gpt-large", "characters", "speech", 1, 4, _short(150, 8, 64)),
     Condition("babyberta", "bpe", "speech", 1, 4, _short(200, 16)),
-    Condition("gpt-small", "characters", "speech", 2, 12, _short(800, 8, 64)),
     Condition("gpt-small", "characters", "wikipedia", 1, 6, _short(400, 8, 64)),
     Condition("gpt-small", "characters", "mixture", 1, 6, _short(400, 8, 64)),
     Condition("gpt-small", "phonemes", "speech", 1, 6, _short(400, 8, 64)),
