@@ -15,6 +15,7 @@ from goed.errors import GoedError
 
 MAX_BYTES = 100 * 10**6
 TITLE_ROWS = 20
+MISSING = ("", "na", "n/a", "nan", "null")
 
 
 def decode(data: bytes) -> str:
@@ -28,7 +29,7 @@ def decode(data: bytes) -> str:
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """A small file that an option names. Errors give the cause, for the caller to put after the name."""
+    """A small file that an option names. Errors give only the cause: see `naming`."""
     try:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -84,3 +85,15 @@ def rows(
                 )
     except csv.Error as error:
         raise GoedError(f"line {reader.line_num} has a stray quotation mark ({error})") from error
+
+
+def number(line: int, row: Mapping[str, str], column: str) -> float | None:
+    """A cell's number, or None if it is missing. Of points and commas, the last marks decimals."""
+    cell = unicodedata.normalize("NFKC", row.get(column, "")).replace(" ", "")
+    if cell.lower() in MISSING:
+        return None
+    *whole, decimals = re.split("[.,]", cell)
+    written = f"{''.join(whole)}.{decimals}" if whole else decimals
+    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?", written, re.IGNORECASE):
+        raise GoedError(f"line {line} has {row[column]!r} for {column}, which is not a number")
+    return float(written)

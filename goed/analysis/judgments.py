@@ -31,7 +31,7 @@ def _members(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def identical(items: pd.DataFrame) -> pd.DataFrame:
-    """How many sets of each test have a member that repeats another. Such a member is not judged."""
+    """How many sets of each test have a member that repeats another, and is not judged."""
     members = _members(items).query("role != 'right'")
     return (
         members.groupby(["test", "role"])["identical"]
@@ -83,7 +83,7 @@ def first_heard(heard: pd.DataFrame) -> pd.DataFrame:
 
 
 def once_heard(judged: pd.DataFrame, heard: pd.DataFrame) -> pd.DataFrame:
-    """As in Haga et al., a set with a known verb counts once its stem and its past have been heard."""
+    """As in Haga et al., a set with a known verb counts once its stem and past are heard."""
     rows = judged.merge(first_heard(heard), how="left")
     return rows[(rows["lemma"] == "") | (rows["words"] >= rows["heard_from"])].drop(
         columns="heard_from"
@@ -98,7 +98,7 @@ def means(judged: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 @missing_allowed()
 def wug_correlations(items: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """Each form's share among its verb's forms at the last checkpoint, against speakers' judgments."""
+    """Each form's share among its verb's forms at the end, against speakers' judgments."""
     wugs = items[items["test"] == "wugs"]
     rows = scores[scores["item"].isin(wugs.index) & (scores["words"] == scores["words"].max())]
     contest = [rows[key] for key in ("learner", "child", "lemma", "context")]

@@ -103,29 +103,33 @@ def inflection(items: pd.DataFrame, scores: Array, heard: Heard) -> Rates:
 
 
 def _frame_errors(
-    items: pd.DataFrame, scores: Array, tokens: Array, frame: str
+    items: pd.DataFrame, scores: Array, tokens: Array, frame: str, sentences: bool
 ) -> tuple[Array, Array]:
     """Each verb's error rate, and its raw share of the given frame."""
-    shares, signs = [], []
+    by_verb, signs = [], []
     for candidates, logs in _by_verb(items, scores):
         given = (candidates["outcome"] == frame).to_numpy()
         # Averaged as log-odds: as shares, one lopsided sentence would drown the others.
-        shares.append(expit(np.nanmean(logs[..., given] - logs[..., ~given], axis=-2)[..., 0]))
+        by_verb.append(np.nanmean(logs[..., given] - logs[..., ~given], axis=-2)[..., 0])
         signs.append({"missing": 1, "attested": -1}.get(candidates["role"][given].item(), 0))
-    share, sign = np.stack(shares, -1), np.array(signs)
-    odds = np.where(tokens > 0, logit(np.clip(share, *SHARE_LIMITS)), np.nan)
+    raw, sign = np.stack(by_verb, -1), np.array(signs)
+    # The odds of whole sentences are offset by their length, so clipping them would set a floor.
+    odds = np.where(sentences & np.isfinite(raw), raw, np.clip(raw, *logit(SHARE_LIMITS)))
+    odds = np.where(tokens > 0, odds, np.nan)
     alternating = odds[..., sign == 0]
     enough = np.isfinite(alternating).sum(-1, keepdims=True) >= MIN_ALTERNATING
     error = expit(sign * (odds - np.nanmedian(alternating, axis=-1, keepdims=True)))
-    return np.where(enough & (sign != 0), error, np.nan), share
+    return np.where(enough & (sign != 0), error, np.nan), expit(raw)
 
 
 @missing_allowed()
-def frames(items: pd.DataFrame, scores: Array, heard: Heard, first: str) -> Rates:
+def frames(
+    items: pd.DataFrame, scores: Array, heard: Heard, first: str, sentences: bool = False
+) -> Rates:
     """How far a one-frame verb is treated like a verb that alternates: 0.5 fully, 0 never."""
-    error, share = _frame_errors(items, scores, heard.contrast, first)
+    error, share = _frame_errors(items, scores, heard.contrast, first, sentences)
     # A learner that repeats the misparses it has heard so far is not overgeneralizing.
-    floor, _ = _frame_errors(items, np.log(heard.items), heard.contrast, first)
+    floor, _ = _frame_errors(items, np.log(heard.items), heard.contrast, first, sentences=False)
     excess, in_use = np.maximum(error - floor, 0), ~np.isnan(error)
     parts = {"first_frame_share": share}
     return Rates(_verbs(items), error, excess, heard.contrast, in_use, in_use, parts)

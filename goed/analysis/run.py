@@ -16,7 +16,7 @@ from goed.errors import GoedError
 from goed.simulations.folder import RunFolder
 
 INPUT = "input"  # the control that says what the adults say
-INPUT_ABOUT = {"title": "The input's own rate", "control": True}
+INPUT_ABOUT = {"title": "The input's own rate", "control": True, "reads": "events"}
 LANDMARK_COLUMNS = (
     "learner phenomenon landmark status words age_months status_low words_low status_high "
     "words_high rate rate_low rate_high same_verbs_start same_verbs_peak u_shaped "
@@ -101,7 +101,9 @@ class Run:
                     continue
                 answers = np.log(heard.items) if name == INPUT else logs[name][..., chosen]
                 rates[name, phenomenon] = (
-                    measure.frames(items, answers, heard, about["frames"][0])
+                    measure.frames(
+                        items, answers, heard, about["frames"][0], learner["reads"] == "text"
+                    )
                     if about["kind"] == "frames"
                     else measure.inflection(items, answers, heard)
                 )
@@ -207,12 +209,12 @@ class Run:
 
     @cached_property
     def accuracy(self) -> pd.DataFrame:
-        """On each file of minimal sets. A theory is judged on a verb once it has heard it, a control on all."""
+        """On each file of minimal sets: a theory's on the verbs heard, a control's on all."""
         items = self.folder.table("items")
         if not (items["kind"] == "sentences").any():
             return pd.DataFrame()
         judged = judgments.verdicts(items, self.folder.table("scores"))
-        theory = judged["learner"].isin(self.theories)
+        theory = judged["learner"].isin(self.theories) & (self.about["input"]["stream"] != "own")
         judged = pd.concat(
             [judgments.once_heard(judged[theory], self.folder.table("heard")), judged[~theory]]
         )
@@ -220,7 +222,7 @@ class Run:
 
     @cached_property
     def wugs(self) -> pd.DataFrame:
-        """Each learner's correlations with speakers' judgments of made-up verbs, if any were given."""
+        """Each learner's correlations with speakers' judgments of made-up verbs, if given."""
         items = self.folder.table("items")
         if not (items["test"] == "wugs").any():
             return pd.DataFrame()
@@ -228,7 +230,7 @@ class Run:
 
     @cached_property
     def children(self) -> dict[str, pd.DataFrame]:
-        """The real children of the input, if it has any: their `children`, `curves`, `landmarks`."""
+        """The input's real children, if any: tables of `children`, `curves`, `landmarks`."""
         return self.folder.tables("children")
 
     def speaking_to(self, phenomenon: str, controls: bool = False) -> list[str]:

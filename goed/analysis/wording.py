@@ -62,7 +62,8 @@ def sentence(run: Run, learner: str, phenomenon: str) -> str:
         text = f"never overgeneralizes overall: it peaks at {percent(peak['rate'])}, under 1%."
     else:
         if onset["status"] == "from the start":
-            begins = f"errs from the start (first measured at {amount(onset['measured_from'])} {run.unit})"
+            first = amount(onset["measured_from"])
+            begins = f"errs from the start (first measured at {first} {run.unit})"
         else:
             doubt = ", or perhaps from the start" * (onset["status_low"] == "from the start")
             begins = f"starts to overgeneralize at {_when(onset, run.unit)}{doubt}"
@@ -76,7 +77,7 @@ def sentence(run: Run, learner: str, phenomenon: str) -> str:
         text += " The curve is a U" + (
             f", but so is a control's: {', '.join(also)}." if also else "."
         )
-    if run.phenomena[phenomenon]["kind"] == "frames":
+    if run.phenomena[phenomenon]["kind"] == "frames" and len(run.words) > 1:
         text += _by_verb(run, learner, phenomenon)
     return text
 
@@ -94,7 +95,10 @@ def landmark_table(run: Run, phenomenon: str, controls: bool = False) -> pd.Data
         cells["Peak rate"] = "{} ({} to {})".format(*rates) if pd.notna(peak["rate"]) else ""
         cells["Same verbs"] = "{} → {}".format(*same) if pd.notna(peak["same_verbs_peak"]) else ""
         table.append(cells | {"U": "yes" if peak["u_shaped"] else "no"})
-    return pd.DataFrame(table)
+    shown = pd.DataFrame(table)
+    if len(run.words) == 1 and table:  # one checkpoint has a rate, and no landmarks
+        return shown[["Learner", "Peak rate"]].rename(columns={"Peak rate": "Error rate"})
+    return shown
 
 
 def crossover_table(run: Run) -> pd.DataFrame:
@@ -133,7 +137,8 @@ def accuracy_table(run: Run) -> pd.DataFrame:
 def identical_notes(run: Run) -> list[str]:
     counts = judgments.identical(run.folder.table("items")).query("identical > 0")
     return [
-        f"In {row.test}, the {row.role} sentence repeats another member in {row.identical} of {row.sets} sets, and is not judged there."
+        f"In {row.test}, the {row.role} sentence repeats another member in {row.identical} of "
+        f"{row.sets:,} sets, and is not judged there."
         for row in counts.itertuples()
     ]
 

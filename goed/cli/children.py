@@ -37,6 +37,8 @@ def children(
     print_notes(found.about["input"], heard=False)
     if note := wording.left_out(tables["left_out"]):
         click.echo(f"Note: {note}", err=True)
+    if (tables["children"]["identified_by"] == "whole file").any():
+        click.echo("Note: A treebank or table that names no child is taken to be of one.", err=True)
     table = tables[(show or "children").replace("-", "_")]
     if as_json:
         return print_json(table)

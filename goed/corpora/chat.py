@@ -11,6 +11,8 @@ from goed.errors import GoedError
 
 # A header, or a tier with its label; lines that begin with white space continue it.
 ENTRY = re.compile(r"^([@*%])([^:\n]*):[ \t]*(.*(?:\n[ \t]+[^\s@*%].*|\n\t.*)*)", re.MULTILINE)
+INDENTED_TIER = re.compile(r"^[ \t]+(?=[*%][\w-]+:\s|@[A-Z][\w ]*:)", re.MULTILINE)
+STRAY_LINE = re.compile(r"\n(?![@%\s]|\*[^:\n]+:|$).*")
 AGE = re.compile(r"(\d+)(?:;(\d*)(?:\.(\d*))?)?")
 
 
@@ -26,7 +28,7 @@ def months(age: str) -> float | None:
 
 
 class Headers:
-    """Who speaks, and what kind of transcript it is. Roles decide who is the target child, not codes."""
+    """Who speaks, and what kind of transcript it is. Roles, not codes, mark the target child."""
 
     def __init__(self) -> None:
         self.people: dict[str, dict[str, str]] = defaultdict(dict)
@@ -91,6 +93,12 @@ def _turns(text: str, headers: Headers) -> Iterator[tuple[int, str, dict[str, st
 
 
 def read(text: str) -> list[Transcript]:
+    text = INDENTED_TIER.sub("", text)
+    if (stray := STRAY_LINE.search(text)) and stray.start() < (text + "\n@End").index("\n@End"):
+        line = text.count("\n", 0, stray.end()) + 1
+        raise GoedError(
+            f"line {line} is no header or tier. Begin it with *SPEAKER: or, to go on, a tab"
+        )
     headers = Headers()
     utterances = []
     for line, speaker, tiers in list(_turns(text, headers)):

@@ -1,5 +1,7 @@
 """Utterance tables from childes-db. Their tags give no tense and no parse, and are not used."""
 
+import re
+
 from goed import tables
 from goed.corpora.transcript import Transcript, untagged
 from goed.errors import GoedError
@@ -9,17 +11,16 @@ ADULT_MONTHS = 216
 AGE = "target_child_age"
 
 
-def _number(line: int, row: dict[str, str], column: str) -> float | None:
-    if not (cell := row.get(column)):
-        return None
-    try:
-        return float(cell.replace(" ", "").replace(",", "" if "." in cell else "."))
-    except ValueError:
-        raise GoedError(f"line {line} has {cell!r} for {column}, which is not a number") from None
+def _age(line: int, row: dict[str, str], column: str) -> float | None:
+    if re.fullmatch(r"[1-9][.,]\d{3}", row.get(column, "")):
+        raise GoedError(
+            f"line {line} has the age {row[column]}, which may be in thousands. Save it unformatted"
+        )
+    return tables.number(line, row, column)
 
 
 def _months_per_unit(ages: list[float]) -> float:
-    """The database gives ages in days, all of them sixteenths, and childesr gives them in months."""
+    """The database gives ages in days, to a sixteenth, and childesr gives them in months."""
     if not ages or max(ages) > ADULT_MONTHS:
         return 1 / DAYS_PER_MONTH
     if any(len(f"{age % 1:.6f}".rstrip("0")) > 6 for age in ages):
@@ -35,25 +36,26 @@ def read(text: str) -> list[Transcript]:
     column = AGE
     for line, row in tables.rows(text, {"gloss", "speaker_role", "transcript_id"}):
         row = {
-            key: "" if cell in ("NA", "N/A", "NaN", "NULL") else cell for key, cell in row.items()
+            key: "" if key != "gloss" and cell.lower() in tables.MISSING else cell
+            for key, cell in row.items()
         }
         if not (row["transcript_id"] and row["speaker_role"]):
             raise GoedError(f"line {line} has no transcript_id or no speaker_role")
         column = next(filter(row.__contains__, (f"{AGE}_days", f"{AGE}_months")), AGE)
         grouped.setdefault(row["transcript_id"], []).append((line, row))
-    ages = {key: _number(*rows[0], column) for key, rows in grouped.items()}
+    ages = {key: _age(*rows[0], column) for key, rows in grouped.items()}
     scale = {f"{AGE}_days": 1 / DAYS_PER_MONTH, f"{AGE}_months": 1}.get(column)
     scale = scale or _months_per_unit([age for age in ages.values() if age is not None])
     transcripts = []
     for key, rows in grouped.items():
-        rows.sort(key=lambda each: _number(each[0], each[1], "utterance_order") or 0)
+        rows.sort(key=lambda each: tables.number(each[0], each[1], "utterance_order") or 0)
         first, age = rows[0][1], ages[key]
         said = (
             untagged(
                 line,
                 row.get("speaker_code", ""),
                 row["speaker_role"],
-                row["gloss"].replace("+", "_"),
+                row["gloss"].replace("+", "_") * (row["gloss"] != "NA"),
                 row.get("type", ""),
             )
             for line, row in rows

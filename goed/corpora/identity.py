@@ -63,7 +63,7 @@ def children(transcripts: pd.DataFrame) -> pd.DataFrame:
         else (
             row.child_id or row.file,
             f"child {row.child_id}" if row.child_id else row.stem,
-            "table",
+            "header" if row.child_id else "whole file",
         )
         for row, path, recurs in zip(table.itertuples(), paths, recur, strict=True)
     ]
@@ -71,7 +71,7 @@ def children(transcripts: pd.DataFrame) -> pd.DataFrame:
     given = table["child"].mask(table["child"] == "").groupby([table["corpus"], table["key"]])
     alone = given.transform("nunique") == 1
     named = table["child"].mask(alone, given.transform("first"))
-    # Two children of a cross-sectional study may share a name, so their paths still tell them apart.
+    # Two children of a cross-sectional study may share a name, so paths still tell them apart.
     by_path = alone & (table["child_id"].ne("") | table["cross_sectional"])
     table["key"] = table["key"].mask((named != "") & ~by_path, named.str.lower())
     table.loc[named != "", ["name", "identified_by"]] = pd.DataFrame(

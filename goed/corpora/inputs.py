@@ -175,7 +175,7 @@ def open_input(
 
 
 def stream(inputs: Paths | None = None, index: int = 0, **hearing: Any) -> Stream:
-    """What the simulated child of this index hears in a run with the same input and `hearing` settings."""
+    """What the simulated child of this index hears in a run with the same input and settings."""
     how = validated(Hearing, hearing | {"children": index + 1}, "stream")
     return open_input(inputs, how).draw(how.seeds[index])
 

@@ -1,4 +1,4 @@
-"""Choosing from a corpus: by corpus, child, age, speaker and language, and with a user's own verbs."""
+"""Choosing speech by corpus, child, age, speaker and language, and a user's own verbs in it."""
 
 from dataclasses import replace
 from functools import partial
@@ -72,7 +72,7 @@ def narrow(corpus: Corpus, selection: Selection) -> Corpus:
 
 
 def _spelled_events(corpus: Corpus, lemmas: dict[str, str], forms: dict[str, str]) -> pd.DataFrame:
-    """An event wherever one of the words is said. It has an outcome if the word is one of the forms."""
+    """An event wherever one of the words is said, with an outcome if it is one of the forms."""
     words = corpus.utterances["text"].str.split().explode().astype("str").rename("word")
     events = words.reset_index().rename(columns={"index": "utterance"})
     events["position"] = events.groupby("utterance").cumcount()

@@ -103,7 +103,7 @@ def contents(
     """The file itself if it has one of the suffixes, or for an archive, the files inside."""
     is_archive = name.lower().endswith(ARCHIVES)
     if not is_archive and not name.lower().endswith(suffixes):
-        yield Skipped(name, "not a kind of file that goed reads", failed=False)
+        yield Skipped(name, "not CHAT, CoNLL-U, CSV, text or an archive", failed=False)
         return
     if "/" in name and NOTES.fullmatch(PurePosixPath(name).name):
         yield Skipped(name, "notes on the corpus, to judge by its name", failed=False)

@@ -93,7 +93,7 @@ class Recordings:
         return self.pool.play(self._rows(order))
 
     def given(self, seed: int) -> Stream:
-        """Each transcript once, in the order of the input. Ages mean nothing here, and are dropped."""
+        """Each transcript once, in the order of the input and without ages."""
         order = np.arange(len(self.pool.utterances))
         return self.pool.play(order, np.full(len(order), np.nan))
 

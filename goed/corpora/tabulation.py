@@ -41,7 +41,7 @@ def _table(rows: list[tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
 
 
 def _language(transcripts: list[Transcript]) -> str:
-    """For a file that names no language: English, unless there are words enough to show otherwise."""
+    """For a file that names no language: English, unless its words show otherwise."""
     said = (
         word for each in transcripts for utterance in each.utterances for word in utterance.words
     )

@@ -53,7 +53,7 @@ class Counts:
         self.waiting.append(pd.DataFrame(columns, grams))
 
     def smooth(self, history: NDArray[np.uint64], symbols: NDArray, lower: NDArray) -> NDArray:
-        """P = (c(h, w) + T(h)·lower) / (c(h) + T(h)), where T(h) kinds of symbol have followed h."""
+        """P = (c(h, w) + T(h)·lower) / (c(h) + T(h)), where T(h) kinds have followed h."""
         if self.waiting:
             grams = pd.concat(
                 [self.table, *self.waiting] if len(self.table) else self.waiting

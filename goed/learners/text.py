@@ -28,7 +28,7 @@ class Sentence(NamedTuple):
 def _sentence(
     tokenizer: tokenizers.Scoreable, before: str, target: str, after: str, masked: bool
 ) -> Sentence:
-    """Left to right, the target is scored with its closing boundary. Masked, it is scored in place."""
+    """Left to right, the target is scored with its closing boundary. Masked, in place."""
     first = len(tokenizer.start) + len(tokenizer.encode(before.rstrip()))
     symbols = [*tokenizer.start, *tokenizer.encode(before + target)]
     if masked:

@@ -58,7 +58,8 @@ HAGA_VERBS = {verb: nouns.split() for nouns, verbs in OBJECTS.items() for verb i
 
 def _phrase(nouns: list[str], rng: random.Random) -> str:
     determiner, noun = rng.choice(DETERMINERS), rng.choice(nouns)
-    return f"{'an' if determiner == 'a' and (noun[0] in 'aeiou' or noun == 'hour') else determiner} {noun}"
+    before_vowel = determiner == "a" and noun.startswith((*"aeiou", "hour"))
+    return f"{'an' if before_vowel else determiner} {noun}"
 
 
 def generate(vocabulary: Container[str], seed: int = 0, count: int = 1000) -> list[Set]:

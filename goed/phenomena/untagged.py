@@ -36,7 +36,8 @@ FOLLOWERS = (
     ADVERBS
     | PREPOSITIONS
     | frozenset(
-        "here there now then again yet and but or so if when because cause while like as by through "
+        "here there now then again yet and but or so if when because cause while like as by "
+        "through "
         "under behind across along inside outside upstairs downstairs together apart fast first "
         "yesterday today tomorrow out_of onto anywhere somewhere well please".split()
     )

@@ -1,4 +1,4 @@
-"""Wug tests: the pasts of made-up verbs, with speakers' judgments as Albright & Hayes (2003) give them."""
+"""Wug tests: made-up verbs' pasts, with speakers' judgments as in Albright & Hayes (2003)."""
 
 import os
 
@@ -14,7 +14,7 @@ JUDGMENTS = ("production_prob", "mean_rating", "mean_rating_phonotactic_adjusted
 
 
 def _form(row: dict[str, str]) -> tuple[str, str]:
-    """The form and its class. Where the table's spelling is at odds with its `past_type`, the type rules."""
+    """The form and its class. Where a spelling is at odds with its `past_type`, the type rules."""
     lemma, form, change = (
         row["lemma"].lower(),
         row["past_orth"].lower(),
@@ -32,18 +32,11 @@ def _form(row: dict[str, str]) -> tuple[str, str]:
 
 
 def from_file(path: str | os.PathLike[str]) -> pd.DataFrame:
-    """Items with their judgments. Forms of one verb that are spelled alike cannot be asked, and are left out."""
+    """Items with their judgments. Two forms of a verb that are spelled alike are left out."""
     rows = []
     with naming(path):
         for line, row in tables.rows(tables.read_text(path), {"lemma", "past_orth"}):
-            try:
-                judged = {
-                    name: float(row[name].replace(",", "."))
-                    for name in JUDGMENTS
-                    if row.get(name, "") not in ("", "NA")
-                }
-            except ValueError as error:
-                raise GoedError(f"line {line} has a judgment that is no number ({error})") from None
+            judged = {name: tables.number(line, row, name) for name in JUDGMENTS if name in row}
             if not (row["lemma"] and row["past_orth"]):
                 raise GoedError(f"line {line} lacks its lemma or its past_orth")
             form, verb_class = _form(row)
@@ -52,7 +45,7 @@ def from_file(path: str | os.PathLike[str]) -> pd.DataFrame:
                     row["lemma"].lower(), form, before, form, " it", context, "wug", verb_class
                 )
                 rows.append(item._asdict() | judged)
-        table = pd.DataFrame(rows)
+        table = pd.DataFrame(rows).dropna(axis=1, how="all")
         if not set(JUDGMENTS) & set(table.columns):
             raise GoedError(
                 f"it has no judgments. Add a column called {' or '.join(JUDGMENTS[:2])}"

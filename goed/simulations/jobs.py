@@ -32,6 +32,7 @@ class Entrant(NamedTuple):
             "title": self.theory.title if self.hears else "Untrained network",
             "source": self.theory.source,
             "kinds": self.theory.kinds,
+            "reads": self.theory.reads,
             "control": self.control,
             "settings": self.settings.model_dump(mode="json"),
         }
@@ -117,7 +118,7 @@ def run_jobs(
     advance: Callable[[str, float], None],
     workers: int | None = None,
 ) -> None:
-    """Run the jobs that the folder lacks, then gather all. `advance` hears each learner's share done."""
+    """Run the jobs that the folder lacks, then gather all. `advance` gets each learner's share."""
     learners, finished = np.array([job.learner for job in jobs]), threading.Event()
     for job in jobs:
         if job.entrant.vocabulary:

@@ -40,7 +40,7 @@ def _series(sources: list[str]) -> list[str]:
 
 
 def _axis(series: list[str], words: Sequence[int]) -> tuple[str, dict[int, str]]:
-    """The unit of time, and each checkpoint's place: as told, by the steps in its name, or in turn."""
+    """The unit of time, and each checkpoint's place: as told, by its name's step, or in turn."""
     if words:
         if len(words) != len(series) or len(set(words)) < len(words) or min(words) < 1:
             raise GoedError(
@@ -93,7 +93,13 @@ def checkpoints(
         parts = {"model": (scores, tokens), "length": (length, Length().count_tokens(probes))}
 
         title = Path(named[0]).name
-        model_about = {"title": title, "source": "a checkpoint", "control": False, "settings": {}}
+        model_about = {
+            "title": title,
+            "source": "a checkpoint",
+            "reads": "text",
+            "control": False,
+            "settings": {},
+        }
         learners = {"model": model_about, "length": entrants.LENGTH.about()}
         identity = {"seeds": how.seeds[:1], "stream_hashes": [stream.hash], "learners": learners}
         identity |= {
@@ -103,7 +109,7 @@ def checkpoints(
         about: dict[str, Any] = (
             comparison.described(source) | comparison.identified(identity, asked) | {"name": title}
         )
-        weighting = f"Verbs are weighted by their frequency in {source.about['name']}."
+        weighting = f"Verbs count, and are weighted, by their frequency in {source.about['name']}."
         about["input"] = {
             "name": title,
             "stream": "own",

@@ -41,7 +41,7 @@ def choose(
             theory.english_only or chosen.get("tokenizer") in ("characters", "phonemes", "divided")
         ):
             raise GoedError(
-                f"As it is set, {name} knows only English letters or sounds, and the speech is {language}."
+                f"As set, {name} knows only English letters or sounds. The speech is {language}."
             )
         entrants[name] = Entrant(theory, validated(theory.Settings, chosen, name))
         theory.check(entrants[name].settings)

@@ -37,7 +37,7 @@ def test_a_verb_is_in_use_once_heard_both_ways_and_told_from_foils(conditions, i
 
 
 def causative(
-    transitive, heard_transitive=lambda item: 0.5 * (item.role == "alternating"), unheard=()
+    transitive, heard_transitive=lambda item: 0.5 * (item.role == "alternating"), unheard=(), **more
 ):
     items = ITEMS[ITEMS["phenomenon"] == "causative"].reset_index()
 
@@ -47,7 +47,7 @@ def causative(
 
     tokens = np.array([[[verb not in unheard for verb in items["lemma"].unique()]]]) * 100.0
     heard = measure.Heard(100 * weights(heard_transitive), tokens, tokens)
-    rates = measure.frames(items, np.log(weights(transitive)), heard, "transitive")
+    rates = measure.frames(items, np.log(weights(transitive)), heard, "transitive", **more)
     return rates.verbs.assign(error=rates.error[0, 0], excess=rates.level[0, 0])
 
 
@@ -67,6 +67,14 @@ def test_a_lopsided_sentence_cancels():
         return odds / (1 + odds)
 
     assert causative(lopsided)["error"]["fall"] == pytest.approx(0.1 / 1.1)
+
+
+def test_the_length_of_the_sentences_sets_no_floor():
+    def offset(item):
+        odds = 1e-3 * (0.01 if item.lemma == "fall" else 1)
+        return odds / (1 + odds)
+
+    assert causative(offset, sentences=True)["error"]["fall"] == pytest.approx(0.01 / 1.01)
 
 
 def test_repeating_the_inputs_misparses_is_no_excess():

@@ -15,6 +15,7 @@ def summary_of(name, text):
 
 SAVED = {
     "semicolons and decimal commas": TABLE.replace(",", ";").replace(".", ","),
+    "points for thousands": TABLE.replace(",", ";").replace(".", ",").replace("1095", "1.095"),
     "tabs": TABLE.replace(",", "\t"),
     "a title and empty rows": "My export\n\n" + TABLE.replace("\n", "\n,,,\n"),
     "capitals": TABLE.upper(),
@@ -34,6 +35,7 @@ def test_a_table_reads_the_same_however_it_was_saved(how):
     ("text", "cause"),
     [
         (TABLE.replace("1095.75", "36").replace("821.8125", "27"), "days or months"),
+        (TABLE.replace("1095.75", "1.096"), "in thousands"),
         (TABLE.replace("1095.75", "three"), "line 2 has 'three'"),
         (TABLE.replace("the ducks", "the, ducks"), "line 5 has more cells"),
         (TABLE.replace("the ducks", '"the ducks'), "quotation mark"),

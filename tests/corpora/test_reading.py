@@ -162,3 +162,13 @@ def test_every_valid_chat_file_loads_or_holds_no_speech(data):
     skipped = corpus.skipped[corpus.skipped["file"].str.endswith(".cha")]
     assert len(corpus.transcripts) + len(skipped) == 341
     assert skipped["reason"].str.match("it holds no speech|it repeats").all()
+
+
+def test_no_line_of_a_transcript_is_dropped_in_silence():
+    Path("a.cha").write_text(
+        transcript("he ran .", "he sat .").replace("*MOT:\the sat", " *MOT: he sat")
+    )
+    assert list(goed.read("a.cha").utterances["text"]) == ["he ran", "he sat"]
+    Path("a.cha").write_text(transcript("he ran\nand fell ."))
+    with pytest.raises(goed.GoedError, match="line 8 is no header or tier"):
+        goed.read("a.cha")

@@ -85,7 +85,7 @@ def _mark(axes: Axes, run: Run, learner: str, phenomenon: str) -> None:
     curve = run.curve(learner, phenomenon)
     rows = run.landmarks.query("learner == @learner and phenomenon == @phenomenon")
     for row in rows[rows["landmark"].isin(MARKERS.keys())].itertuples():
-        if row.status in ("reached", "from the start"):
+        if row.status in ("reached", "from the start") and len(run.words) > 1:
             words, rates = curve.words[curve.measured], smooth(curve.mean[curve.measured])
             at = row.words if row.status == "reached" else words[0]
             colour = line(learner)["color"]
@@ -153,10 +153,12 @@ def _panels(
 
 
 @styled
-def by_class(run: Run, phenomenon: str) -> Figure:
+def by_class(run: Run, phenomenon: str) -> Figure | None:
     learners = [*run.speaking_to(phenomenon), INPUT]
     verbs = run.rates[INPUT, phenomenon].verbs
     classes = sorted(set(verbs["verb_class"]) - {"alternating", "other"})
+    if not classes:
+        return None
     titles = [
         f"{c}: {CLASS_EXAMPLES[c]}" if c in CLASS_EXAMPLES else c.capitalize() for c in classes
     ]

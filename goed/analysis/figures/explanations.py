@@ -49,7 +49,7 @@ def entries(run: Run, history: pd.DataFrame, verb: str, at: int) -> Figure:
         axes.set(
             xlabel=words_label(run), ylabel="Bits more than the shortest entry", ylim=(0, None)
         )
-        axes.legend(loc="upper left")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
     return figure
 
 

@@ -45,7 +45,7 @@ def _scoring_legend(figure: Figure, learner: str, *more: Line2D) -> None:
 
 @styled
 def by_condition(tables: Tables, column: str, label: str) -> Figure:
-    """Every condition's mean over seeds: a row for each way of scoring, a column for each tokenizer."""
+    """Every condition's mean over seeds: a row for each scoring, a column for each tokenizer."""
     curves, controls = (
         tables["overall"],
         tables["controls"].set_index(["learner", "scoring"])[column],
@@ -224,7 +224,7 @@ def predictors(tables: Tables, learner: str) -> Figure:
 
 
 def drawings(tables: Tables) -> dict[str, Callable[[], Figure]]:
-    """The figures of single conditions are drawn for each model's first tokenizer on the first corpus."""
+    """Each model also gets figures of its own, by preference with characters on speech."""
     found: dict[str, Callable[[], Figure]] = {
         "figure-2-accuracy": partial(by_condition, tables, "accuracy", "Accuracy"),
         "figure-5-error-types": partial(

@@ -22,7 +22,7 @@ def multiples(
     ticks: dict[float, str],
     **labels: str,
 ) -> Figure:
-    """across, ticks: places from 0 to 1. series: rates of shape (places, panels), each with a style."""
+    """across, ticks: places from 0 to 1. series: (places, panels) rates, each with a style."""
     columns = 5 if len(titles) <= 25 else 8
     rows = math.ceil(len(titles) / columns)
     corners = np.array([(i % columns, -(i // columns)) for i in range(len(titles))], dtype=float)

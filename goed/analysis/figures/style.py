@@ -71,7 +71,9 @@ def line(learner: str) -> dict[str, Any]:
 
 def words_axis(axes: Axes, first: float, last: float) -> None:
     axes.set_xscale("log")
-    axes.set_xlim(min(first, last / 10), last)
+    axes.set_xlim(*((first / 2, last * 2) if first == last else (first, last)))
+    if last < 10 * first:  # there may be no power of ten to label
+        axes.set_xticks(sorted({first, last}))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda words, _: amount(words)))
     axes.xaxis.set_minor_formatter(NullFormatter())
 

@@ -25,8 +25,8 @@ def by_verb(run: Run, phenomenon: str, pooled: bool = True) -> Figure | None:
     verbs = [verb for verb in np.argsort(-tokens, kind="stable") if drawn.iloc[verb]]
     if not verbs:
         return None
-    low, high = np.log10([min(run.words[0], run.words[-1] / 10), run.words[-1]])
-    decades = range(math.ceil(low), math.floor(high) + 1)
+    low, high = np.log10(run.words[[0, -1]]) + np.array([-0.3, 0.3]) * (len(run.words) == 1)
+    decades = [*range(math.ceil(low), math.floor(high) + 1)] or [np.log10(run.words[-1])]
     figure = multiples(
         titles=[f"{rates.verbs.index[verb]} ({tokens[verb]:,.0f})" for verb in verbs],
         across=(np.log10(run.words) - low) / (high - low),

@@ -65,7 +65,7 @@ class Trainer:
 
     @contextmanager
     def _own_torch(self) -> Iterator[None]:
-        """Leave the user's threads and random state alone. Threads are a setting, as they change rounding."""
+        """Leave the user's threads and random state alone. Rounding depends on the threads."""
         threads = torch.get_num_threads()
         torch.set_num_threads(self.settings.threads)
         try:

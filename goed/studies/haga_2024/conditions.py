@@ -56,7 +56,7 @@ REDUCED = [
 def choose(
     scale: str, models: Sequence[str], tokenizers: Sequence[str], corpora: Sequence[str]
 ) -> list[Condition]:
-    """The scale's conditions with any of these models, tokenizers and corpora. None given means all."""
+    """The scale's conditions with these models, tokenizers and corpora, or with any."""
     if scale not in ("reduced", "full"):
         raise unknown("scale", scale, ("reduced", "full"))
     asked = {

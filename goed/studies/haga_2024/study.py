@@ -114,7 +114,8 @@ def _departures(
         f"{name}, {about['corpus']['adult_words']:,} words" for name, about in corpora.items()
     )
     notes = [
-        f"The corpora are yours ({sizes}). The paper's speech had 5M words, and its Wikipedia 500,000 sentences."
+        f"The corpora are yours ({sizes}). The paper's speech had 5M words, and its "
+        "Wikipedia 500,000 sentences."
     ]
     if "wikipedia" not in corpora and "mixture" not in corpora:
         notes.append("Nothing was trained on Wikipedia. --wikipedia names its text.")
@@ -124,10 +125,11 @@ def _departures(
             for f in (lambda p: p.timeline["step"].max(), lambda p: p.condition.seeds)
         )
         notes.append(
-            f"Reduced scale: the networks have the published shapes, but train for {min(steps):,} to "
-            f"{max(steps):,} steps, where the paper's take 12,000 (GPT) or 260,000 (BabyBERTa). GPT's "
-            f"batches are at least 32 times smaller, and a condition has at most {max(seeds)} of the "
-            "paper's 5 seeds. These curves show the start of training, and test no claim about its end."
+            "Reduced scale: the networks have the published shapes, but train for "
+            f"{min(steps):,} to {max(steps):,} steps, where the paper's take 12,000 (GPT) or "
+            "260,000 (BabyBERTa). GPT's batches are at least 32 times smaller, and a condition "
+            f"has at most {max(seeds)} of the paper's 5 seeds. These curves show the start of "
+            "training, and test no claim about its end."
         )
     origin = (
         "were generated from the paper's 65 verbs and words of the speech"
