@@ -68,7 +68,8 @@ def sentence(run: Run, learner: str, phenomenon: str) -> str:
             doubt = ", or perhaps from the start" * (onset["status_low"] == "from the start")
             begins = f"starts to overgeneralize at {_when(onset, run.unit)}{doubt}"
         if recovery["status"] == "reached":
-            ends = f"recovers at {_when(recovery, run.unit)}"
+            doubt = ", or perhaps not yet" * (recovery["status_high"] == "not yet")
+            ends = f"recovers at {_when(recovery, run.unit)}{doubt}"
         else:
             ends = f"has not yet recovered at {amount(run.words[-1])} {run.unit}"
         text = f"{begins}, peaks at {percent(peak['rate'])}, and {ends}."
