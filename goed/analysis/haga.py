@@ -71,7 +71,7 @@ def _correlations(verbs: pd.DataFrame) -> pd.DataFrame:
 
 def _summary(overall: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
     curves = overall.groupby([*SERIES, "step"], sort=False)[
-        ["accuracy", "base_over_past", "copy_wins"]
+        ["accuracy", "base_over_past", "copy_wins", "sets"]
     ].mean()
     table = (
         curves.reset_index()
@@ -79,6 +79,7 @@ def _summary(overall: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
         .groupby(SERIES, sort=False)
         .agg(
             steps=("step", "last"),
+            sets_judged=("sets", "last"),
             lowest=("accuracy", "min"),
             final=("accuracy", "last"),
             base_over_past=("base_over_past", "last"),
@@ -92,6 +93,7 @@ def _summary(overall: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
         *CONDITION,
         "scoring",
         "steps",
+        "sets_judged",
         "length_only",
         "untrained",
         "lowest",

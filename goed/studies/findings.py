@@ -31,7 +31,11 @@ class Findings:
         images = report.save_figures(self.figures, folder)
         if self.shown:
             tables = {
-                name: self.tables[name].round(3).rename(columns=lambda c: c.replace("_", " "))
+                name: self.tables[name]
+                .round(3)
+                .astype(object)
+                .fillna("undefined")
+                .rename(columns=lambda c: c.replace("_", " "))
                 for name in self.shown
             }
             page = report.TEMPLATES.get_template("findings.html")
