@@ -11,9 +11,9 @@ LOG_STEP = 0.1
 
 @contextmanager
 def bars(shown: bool = True) -> Iterator[Callable[[str, float], None]]:
-    """Yield `advance(task, share done)`. A log, which cannot redraw, gets a line for each tenth."""
+    """Yield `advance(task, share done)`. A log or a notebook gets a line for each tenth."""
     console = Console(stderr=True, quiet=not shown)
-    live = console.is_terminal or console.is_jupyter
+    live = console.is_terminal and not console.is_jupyter
     left = progress.TimeRemainingColumn()
     columns = (
         progress.TextColumn("{task.description}", markup=False),

@@ -131,6 +131,9 @@ def _departures(
             f"has at most {max(seeds)} of the paper's 5 seeds. These curves show the start of "
             "training, and test no claim about its end."
         )
+    if short := [p for p in plans if p.timeline["step"].max() < p.entrant.settings.steps]:
+        names = ", ".join(plan.condition.name for plan in short)
+        notes.append(f"{EPOCHS} epochs ended before the schedule did for {names}.")
     origin = (
         "were generated from the paper's 65 verbs and words of the speech"
         if generated
