@@ -6,20 +6,20 @@ import pandas as pd
 
 from goed.analysis.children import CHILD
 from goed.analysis.landmarks import NAMES
-from goed.analysis.units import age, percent
-from goed.analysis.wording import with_interval
+from goed.analysis.units import age
+from goed.analysis.wording import rate_with_interval, with_interval
 
 
 def _name(row: Any) -> str:
     return row["name"] if row["corpus"] in (row["name"], "") else f"{row['name']}, {row['corpus']}"
 
 
-def _rate(row: Any) -> str:
-    rates = (percent(row[key]) for key in ("rate", "rate_low", "rate_high"))
-    return "" if pd.isna(row["rate"]) else "{} ({} to {})".format(*rates)
+def fewest_shown(children: pd.DataFrame) -> int:
+    """The pasts that a child must say to be listed: a long list leaves out the quietest."""
+    return 20 if len(children) > 25 else 0
 
 
-def rates(children: pd.DataFrame, least: int = 0) -> pd.DataFrame:
+def rates(children: pd.DataFrame, least: int) -> pd.DataFrame:
     """The children who say at least so many pasts, those who say the most first."""
     children = children.assign(pasts=children["errors"] + children["correct"])
     rows = children[children["pasts"] >= least].sort_values("pasts", ascending=False, kind="stable")
@@ -30,7 +30,7 @@ def rates(children: pd.DataFrame, least: int = 0) -> pd.DataFrame:
             "Right": row["correct"],
             "Base+ed": row["base_ed"],
             "Past+ed": row["past_ed"],
-            "Error rate": _rate(row),
+            "Error rate": rate_with_interval(row),
             "First error": age(row["first_error_months"]),
         }
         for row in rows.to_dict("records")
@@ -44,7 +44,13 @@ def landmarks(table: pd.DataFrame) -> pd.DataFrame:
         moments = {
             name.capitalize(): with_interval(marks[name], "age_months", age) for name in NAMES
         }
-        rows.append({"Child": _name(marks["peak"]), **moments, "Peak rate": _rate(marks["peak"])})
+        rows.append(
+            {
+                "Child": _name(marks["peak"]),
+                **moments,
+                "Peak rate": rate_with_interval(marks["peak"]),
+            }
+        )
     return pd.DataFrame(rows)
 
 

@@ -22,8 +22,6 @@ def _recovery(row: Any) -> dict[str, str]:
 
 
 def _block(row: Any) -> str:
-    if not row.wrongly_blocked:
-        return ""
     until = "the end" if pd.isna(row.blocked_until) else amount(row.blocked_until)
     return f"{amount(row.blocked_from)} to {until} ({row.children_blocking})"
 
@@ -39,9 +37,8 @@ def tables(found: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
             )
             cells |= {f"{price}: {name}": cell for name, cell in _recovery(row).items()}
         elif row.wrongly_blocked:
-            blocks.setdefault(row.verb, {"Verb": row.verb, **dict.fromkeys(PRICES.values(), "")})[
-                price
-            ] = _block(row)
+            blank = {"Verb": row.verb, **dict.fromkeys(PRICES.values(), "")}
+            blocks.setdefault(row.verb, blank)[price] = _block(row)
     order = [
         {
             "Children": f"{row.first} before {row.second}",

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from goed.analysis.figures import explanations, style
+from goed.analysis.judgments import with_shares
 from goed.analysis.run import Run
 from goed.errors import GoedError, unknown
 
@@ -67,9 +67,7 @@ def _says(run: Run, learners: list[str], verb: str, words: int) -> pd.DataFrame:
     ]
     rows = scores[scores["learner"].isin(learners) & scores["item"].isin(real)]
     rows = rows[(rows["child"] == 0) & (rows["words"] == words)]
-    contest = [rows[key] for key in ("learner", "phenomenon", "context")]
-    weights = np.exp(rows["log_weight"] - rows["log_weight"].groupby(contest).transform("max"))
-    rows = rows.assign(share=weights / weights.groupby(contest).transform("sum"))
+    rows = with_shares(rows, ["learner", "phenomenon", "context"])
     return rows.groupby(["learner", "phenomenon", "outcome"])["share"].mean().reset_index()
 
 

@@ -97,13 +97,18 @@ def means(judged: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 @missing_allowed()
+def with_shares(scores: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Add each candidate's `share` of the weight among the rows that agree on these columns."""
+    contest = [scores[key] for key in by]
+    weights = np.exp(scores["log_weight"] - scores["log_weight"].groupby(contest).transform("max"))
+    return scores.assign(share=weights / weights.groupby(contest).transform("sum"))
+
+
 def wug_correlations(items: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """Each form's share among its verb's forms at the end, against speakers' judgments."""
     wugs = items[items["test"] == "wugs"]
     rows = scores[scores["item"].isin(wugs.index) & (scores["words"] == scores["words"].max())]
-    contest = [rows[key] for key in ("learner", "child", "lemma", "context")]
-    weights = np.exp(rows["log_weight"] - rows["log_weight"].groupby(contest).transform("max"))
-    rows = rows.assign(share=weights / weights.groupby(contest).transform("sum"))
+    rows = with_shares(rows, ["learner", "child", "lemma", "context"])
     shares = rows.groupby(["learner", "lemma", "outcome"], sort=False)["share"].mean().reset_index()
     forms = wugs[wugs["context"] == 0]
     shares = shares.merge(forms[forms.duplicated("lemma", keep=False)])  # a lone form has no share

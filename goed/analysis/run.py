@@ -3,7 +3,6 @@
 import os
 from functools import cached_property
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,7 +31,7 @@ class Run:
     """A run folder's results, as DataFrames. In a notebook it shows its headline."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = RunFolder(Path(folder).expanduser().absolute())
+        self.folder = RunFolder.at(folder)
         self.about = self.folder.about()
         if self.about["study"] != "comparison":
             raise GoedError(f"{folder} holds no comparison of theories. goed run makes one.")

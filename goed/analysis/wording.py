@@ -31,6 +31,11 @@ def with_interval(row: Any, column: str = "words", write: Callable[[float], str]
     return point if low == high == point else f"{point} ({low} to {high})"
 
 
+def rate_with_interval(row: Any) -> str:
+    rates = (percent(row[key]) for key in ("rate", "rate_low", "rate_high"))
+    return "" if pd.isna(row["rate"]) else "{} ({} to {})".format(*rates)
+
+
 def _rows(run: Run, learner: str, phenomenon: str) -> dict[str, Any]:
     table = run.landmarks
     table = table[(table["learner"] == learner) & (table["phenomenon"] == phenomenon)]
@@ -91,9 +96,8 @@ def landmark_table(run: Run, phenomenon: str, controls: bool = False) -> pd.Data
         peak = rows["peak"]
         cells = {"Learner": run.learners[learner]["title"]}
         cells |= {name.capitalize(): with_interval(rows[name]) for name in NAMES}
-        rates = [percent(peak[key]) for key in ("rate", "rate_low", "rate_high")]
         same = [percent(peak[key]) for key in ("same_verbs_start", "same_verbs_peak")]
-        cells["Peak rate"] = "{} ({} to {})".format(*rates) if pd.notna(peak["rate"]) else ""
+        cells["Peak rate"] = rate_with_interval(peak)
         cells["Same verbs"] = "{} → {}".format(*same) if pd.notna(peak["same_verbs_peak"]) else ""
         table.append(cells | {"U": "yes" if peak["u_shaped"] else "no"})
     shown = pd.DataFrame(table)

@@ -44,7 +44,7 @@ def children(
         return print_json(table)
     if show:
         return print_table(table)
-    least = 20 if len(table) > 25 else 0
+    least = wording.fewest_shown(table)
     print_table(wording.rates(table, least), "Irregular pasts, with 95% intervals")
     if least:
         click.echo(

@@ -20,6 +20,11 @@ SUBWORDS = 8192
 END, MASK, SPACE, OTHER = range(4)  # the end of one utterance is the start of the next
 
 
+def _unjoined(text: str) -> str:
+    """A compound's joints are silent."""
+    return text.replace("_", " ").replace("-", " ")
+
+
 class Scoreable(Protocol):
     """What the scorer needs of a tokenizer, ours or a pretrained model's."""
 
@@ -56,9 +61,7 @@ class Tokenizer:
 
     def _words(self, text: str) -> list[int]:
         symbols: list[int] = []
-        for word in (
-            text.replace("_", " ").replace("-", " ").split()
-        ):  # a compound's joints are silent
+        for word in _unjoined(text).split():
             if word not in self._spelled:
                 self._spelled[word] = (*self.between, *self.spell(word))
             symbols += self._spelled[word]
@@ -136,7 +139,7 @@ def fit(name: str, texts: Iterable[str]) -> str:
         initial_alphabet=pre.ByteLevel.alphabet(),
         show_progress=False,
     )
-    bpe.train_from_iterator((text.replace("_", " ").replace("-", " ") for text in texts), trainer)
+    bpe.train_from_iterator(map(_unjoined, texts), trainer)
     return bpe.to_str()
 
 

@@ -31,7 +31,7 @@ PEOPLE = (
     "baby boy brother child doctor driver farmer friend girl lady man sister teacher woman".split()
 )
 DETERMINERS = "the this that a every".split()
-# The paper's 65 verbs, by the objects that suit them, and any word that must come first.
+# The paper's 65 verbs, by the objects that suit them.
 OBJECTS = {
     "apple banana carrot cookie sandwich": "bite eat freeze",
     "drink juice soup": "drink",

@@ -30,6 +30,11 @@ def key_of(identity: Any) -> str:
 class RunFolder:
     path: Path
 
+    @classmethod
+    def at(cls, path: str | os.PathLike[str]) -> "RunFolder":
+        """The folder that a user named. Its path is absolute, for workers that start elsewhere."""
+        return cls(Path(path).expanduser().absolute())
+
     def about(self) -> dict[str, Any]:
         try:
             about = json.loads((self.path / "run.json").read_text(encoding="utf-8"))
@@ -60,8 +65,7 @@ class RunFolder:
     def for_run(cls, about: dict[str, Any], out: str | os.PathLike[str] | None) -> "RunFolder":
         """The folder asked for, or else one under `runs/` that only this run would choose."""
         name = re.sub(r"\W+", "-", about["name"].removeprefix("the ")).strip("-")[:40]
-        path = Path(out or f"runs/{name}-{about['key'][:8]}")
-        return cls(path.expanduser().absolute())  # workers may have another working directory
+        return cls.at(out or f"runs/{name}-{about['key'][:8]}")
 
     def save_csv(self, name: str, table: pd.DataFrame) -> None:
         with whole(self.path / f"{name}.csv") as scratch:

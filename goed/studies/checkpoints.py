@@ -79,7 +79,7 @@ def checkpoints(
     unit, series = _axis(_series(named), at)
     how, tests = validated(Hearing, selection, "stream"), comparison.further_tests(items, wugs)
     if out:
-        RunFolder(Path(out).expanduser()).check_free()
+        RunFolder.at(out).check_free()
     with bars(progress) as advance:
         source = open_input(speech, how, partial(advance, "reading"))
         asked, stream = comparison.all_items(source, tests), source.draw(how.seeds[0])

@@ -118,7 +118,7 @@ def run(
     choose()  # before the input is read, so that a misspelling costs no wait
     how, tests = validated(Hearing, hearing, "stream"), further_tests(items, wugs)
     if out:
-        RunFolder(Path(out).expanduser()).check_free()
+        RunFolder.at(out).check_free()
     with bars(progress) as advance, tempfile.TemporaryDirectory(prefix="goed-") as scratch:
         source, streams = open_input(inputs, how, partial(advance, "reading")), Path(scratch)
         chosen = choose(source.phenomena[0].contrast.language)

@@ -37,9 +37,9 @@ def _of(tables: Tables, name: str, learner: str) -> pd.DataFrame:
     return tables[name][tables[name]["learner"] == learner]
 
 
-def _scoring_legend(figure: Figure, learner: str, *more: Line2D) -> None:
+def _scoring_legend(figure: Figure, learner: str) -> None:
     keys = [Line2D([], [], label=SCORINGS[name], **style) for name, style in SCORING_LINES.items()]
-    figure.legend(handles=[*keys, *more], loc="outside lower center", ncols=4)
+    figure.legend(handles=keys, loc="outside lower center", ncols=4)
     figure.suptitle(learner.replace(".", ", "), size=9, weight="bold")
 
 

@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -120,10 +120,8 @@ def _departures(
     if "wikipedia" not in corpora and "mixture" not in corpora:
         notes.append("Nothing was trained on Wikipedia. --wikipedia names its text.")
     if scale == "reduced":
-        steps, seeds = (
-            [f(plan) for plan in plans]
-            for f in (lambda p: p.timeline["step"].max(), lambda p: p.condition.seeds)
-        )
+        steps = [plan.timeline["step"].max() for plan in plans]
+        seeds = [plan.condition.seeds for plan in plans]
         notes.append(
             "Reduced scale: the networks have the published shapes, but train for "
             f"{min(steps):,} to {max(steps):,} steps, where the paper's take 12,000 (GPT) or "
@@ -176,10 +174,15 @@ def reproduce_haga(
     seeds = validated(Hearing, {"seed": seed, "children": 5}, "stream").seeds
     sets = minimal_sets.read(items) if items else []
     if out:
-        RunFolder(Path(out).expanduser()).check_free()
+        RunFolder.at(out).check_free()
     with bars(progress) as advance, tempfile.TemporaryDirectory(prefix="goed-") as scratch:
+
+        @lru_cache(maxsize=1)  # the speech gives the items their words, and is then trained on
+        def opened(corpus: str) -> tuple[Recordings, dict[str, Any]]:
+            return _corpus(paths[corpus], partial(advance, f"reading {corpus}"))
+
         if not items:
-            speech, _ = _corpus(paths["speech"], partial(advance, "reading"))
+            speech, _ = opened("speech")
             sets = minimal_sets.generate(
                 set(" ".join(speech.pool.utterances["text"]).split()), seed
             )
@@ -193,9 +196,7 @@ def reproduce_haga(
         tokens: list[pd.DataFrame] = []
         counts, hashes, read_about = [], {}, {}
         for corpus in dict.fromkeys(each.corpus for each in chosen):
-            speech, read_about[corpus] = _corpus(
-                paths[corpus], partial(advance, f"reading {corpus}")
-            )
+            speech, read_about[corpus] = opened(corpus)
             one_pass = speech.shuffled(seeds[0])
             own = [_plan(each, one_pass) for each in chosen if each.corpus == corpus]
             own_jobs, own_tokens, hashes[corpus] = _jobs(
