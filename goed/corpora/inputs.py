@@ -147,6 +147,7 @@ def _recordings(paths: list[str | os.PathLike[str]], selected: Selected, hearing
     contrasts = {each.name: each.contrast for each in selected.phenomena}
     speech = Recordings(selected.corpus, contrasts, hearing.stream in ("recorded", "childhood"))
     about = _about("", hearing, []) | describe(paths, selected)
+    about |= {"roles": list(hearing.role), "own_verbs": hearing.verb_table is not None}
     if hearing.stream == "childhood":
         source = _childhood(about, speech, hearing)
     else:

@@ -10,11 +10,11 @@ import pandas as pd
 from goed.analysis.figures import crossovers
 from goed.corpora.inputs import Hearing, Paths, as_list, open_input
 from goed.corpora.reading import read
-from goed.errors import validated
+from goed.errors import GoedError, validated
 from goed.learners.mdl import learner, published, timing
 from goed.learners.mdl.grammars import entry_names
 from goed.phenomena.causative import FRAMES, VERBS
-from goed.speech import Stream
+from goed.speech import ENGLISH, Stream
 from goed.studies.findings import Findings
 from goed.studies.progress import bars
 
@@ -164,6 +164,8 @@ def verb_crossovers(
             Hearing, {"stream": "childhood" if dated else "recorded"} | hearing, "stream"
         )
         source = open_input(paths, how)
+        if source.phenomena[0].contrast.language != ENGLISH:
+            raise GoedError("Causative verbs can be timed only in English speech.")
         tables, streams = [], []
         for child, seed in enumerate(how.seeds):
             stream = source.draw(seed)
@@ -177,7 +179,7 @@ def verb_crossovers(
         "study": "verb crossovers",
         "name": f"crossovers {source.about['name']}",
         "input": source.about,
-        "hearing": how.model_dump(),
+        "hearing": how.model_dump(mode="json"),
         "words": source.words,
         "streams": streams,
         "verbs": list(timed),

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -95,3 +96,26 @@ def test_a_bad_verb_table_is_refused(spanish, table, cause):
     Path("verbs.csv").write_text(table, encoding="utf-8")
     with pytest.raises(goed.GoedError, match=f"verbs.csv: .*{cause}"):
         goed.stream(spanish, verb_table="verbs.csv")
+
+
+def test_crossovers_with_a_verb_table_are_saved():
+    Path("verbs.csv").write_text("base,past,error\nsmite,smote,smited\n")
+    speech = write("a.cha", "he smote it and fell .")
+    found = goed.verb_crossovers(speech, verb_table="verbs.csv", words=100, progress=False)
+    about = json.loads((found.save() / "run.json").read_text())
+    assert about["hearing"]["verb_table"] == "verbs.csv"
+
+
+def test_causatives_are_not_timed_in_another_language(spanish):
+    with pytest.raises(goed.GoedError, match="only in English"):
+        goed.verb_crossovers(spanish, verb_table="verbs.csv", words=100, progress=False)
+
+
+def test_the_report_says_whose_verbs_and_speech_it_used(spanish):
+    choice = {"verb_table": "verbs.csv", "role": "Target_Child"}
+    run = goed.run(spanish, learners="mdl", children=1, progress=False, **choice)
+    page = " ".join((run.folder.path / "report.html").read_text(encoding="utf-8").split())
+    assert "The classes of your verb table" in page
+    assert "words from the chosen roles (Target_Child)" in page
+    assert "Bybee" not in page
+    assert "own speech is not heard" not in page
