@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from goed.studies.checkpoints import checkpoints
     from goed.studies.comparison import run
     from goed.studies.entrants import theories
+    from goed.studies.fitting import fit
     from goed.studies.haga_2024 import reproduce_haga
     from goed.studies.language_crossover import crossover
     from goed.studies.language_map import crossover_map
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from goed.studies.real_children import children
     from goed.studies.redrawing import report
     from goed.studies.rumelhart_1986 import reproduce_rumelhart
+    from goed.studies.scoring import compare
     from goed.studies.verb_crossovers import verb_crossovers
 
 # Torch and the readers' caches look like leaks to joblib, which harmlessly replaces the worker.
@@ -47,6 +49,7 @@ _HOMES = {
     "studies.checkpoints": ["checkpoints"],
     "studies.comparison": ["run"],
     "studies.entrants": ["theories"],
+    "studies.fitting": ["fit"],
     "studies.haga_2024": ["reproduce_haga"],
     "studies.language_crossover": ["crossover"],
     "studies.language_map": ["crossover_map"],
@@ -54,6 +57,7 @@ _HOMES = {
     "studies.real_children": ["children"],
     "studies.redrawing": ["report"],
     "studies.rumelhart_1986": ["reproduce_rumelhart"],
+    "studies.scoring": ["compare"],
     "studies.verb_crossovers": ["verb_crossovers"],
 }
 __all__ = [
@@ -70,11 +74,13 @@ __all__ = [
     "Use",
     "checkpoints",
     "children",
+    "compare",
     "corpus_summary",
     "crossover",
     "crossover_map",
     "exceptions",
     "explain",
+    "fit",
     "form_items",
     "frame_items",
     "read",

@@ -25,6 +25,13 @@ def age(typed: str) -> float:
     return 12 * int(years) + int(months) + int(rest[1:] or 0) / 30
 
 
+def span(typed: str) -> list[str]:
+    """The two ends of `0.01:0.1`."""
+    if len(ends := typed.split(":")) != 2:
+        raise GoedError(f"{typed!r} is not a range. Write its two ends, as in 0.01:0.1.")
+    return [end.strip() for end in ends]
+
+
 def ages(typed: str) -> tuple[float, float]:
     """Both ends count in full: `1;6-2;0` runs to the last day of 2;0."""
     if len(ends := re.split("[-–]", typed)) != 2:

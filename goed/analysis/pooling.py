@@ -12,7 +12,8 @@ RESAMPLES = 1000
 
 
 @lru_cache(maxsize=16)
-def _draws(*sizes: int) -> list[Array]:
+def resamples(*sizes: int) -> list[Array]:
+    """For sets of these sizes, how often each draw takes each member."""
     rng = np.random.default_rng(0)
     return [rng.multinomial(n, np.full(n, 1 / n), RESAMPLES).astype(float) for n in sizes]
 
@@ -63,7 +64,7 @@ class Curve:
 
         Curves of one shape get the same draws, so comparisons between theories are paired.
         """
-        child_counts, verb_counts = _draws(len(self.rates), self.rates.shape[-1])
+        child_counts, verb_counts = resamples(len(self.rates), self.rates.shape[-1])
         pooled = self._pool(verb_counts)
         counts = child_counts.T[:, None, :] * np.isfinite(pooled)
         means = ((np.nan_to_num(pooled) * counts).sum(axis=0) / counts.sum(axis=0)).T

@@ -9,8 +9,11 @@ from joblib import Parallel, cpu_count, delayed
 from matplotlib.figure import Figure
 
 from goed.analysis import children_wording, explanation, wording
-from goed.analysis.figures import children, curves, many, style, verbs
+from goed.analysis.figures import children, curves, many, scoreboard, style, verbs
 from goed.analysis.run import Run
+from goed.analysis.scoreboard import contenders, counts
+from goed.analysis.scoreboard import wording as scoreboard_wording
+from goed.analysis.scoreboard.board import Board
 from goed.errors import GoedError
 from goed.simulations.folder import RunFolder
 
@@ -24,8 +27,21 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.globals.update(
-    wording=wording, children_wording=children_wording, explanation=explanation, line=style.line
+    wording=wording,
+    children_wording=children_wording,
+    scoreboard_wording=scoreboard_wording,
+    explanation=explanation,
+    line=style.line,
 )
+
+
+def _scoreboard(run: Run) -> Figure | None:
+    """For a childhood in English that reaches the ages of the children who come with goed."""
+    about = run.about["input"]
+    if about["stream"] != "childhood" or about.get("own_verbs") or not run.speaking_to("past"):
+        return None
+    board = Board(contenders.of_run(run), counts.shipped())
+    return scoreboard.scoreboard(board.scoreboard) if board.by_age else None
 
 
 def _drawings(run: Run) -> dict[str, Callable[[], Figure | None]]:
@@ -43,6 +59,7 @@ def _drawings(run: Run) -> dict[str, Callable[[], Figure | None]]:
         drawings["children"] = partial(
             children.by_child, run.children["curves"], run.children["landmarks"]
         )
+    drawings["scoreboard"] = partial(_scoreboard, run)
     drawings["accuracy"] = partial(curves.accuracy, run)
     drawings["controls"] = partial(pooled.controls, run)
     if not many.crowded(run):

@@ -6,6 +6,7 @@ import click
 
 from goed.cli.checkpoints import checkpoints
 from goed.cli.children import children
+from goed.cli.compare import compare, fit
 from goed.cli.corpus import corpus, derive
 from goed.cli.crossover import crossover
 from goed.cli.explain import explain
@@ -34,6 +35,8 @@ class Commands(click.Group):
         report,
         corpus,
         children,
+        compare,
+        fit,
         crossover,
         explain,
         reproduce,

@@ -50,6 +50,40 @@ def assignments(written: tuple[str, ...], option: str, example: str) -> dict[str
     return {key.strip(): value.strip() for key, _, value in pairs}
 
 
+def of_jobs(
+    settings: tuple[str, ...], slurm: bool, slurm_option: tuple[str, ...], **more: Any
+) -> dict[str, Any]:
+    """The keywords of a command that runs learners."""
+    return given(more) | {
+        "settings": assignments(settings, "--set", "mdl.noise=0.02"),
+        "slurm": assignments(slurm_option, "--slurm-option", "time=60") or slurm,
+    }
+
+
+learners = together(
+    click.option(
+        "--learner",
+        "learners",
+        multiple=True,
+        metavar="NAME",
+        help="A name, all, or FILE.py:CLASS. Repeatable.  [default: gpt, mdl, competition]",
+    ),
+    click.option(
+        "--set", "settings", multiple=True, metavar="LEARNER.KEY=VALUE", help="See goed learners."
+    ),
+)
+jobs = together(
+    click.option("--workers", type=int, help="Processes.  [default: one for each core]"),
+    click.option(
+        "--slurm", is_flag=True, help="Send the jobs to a Slurm cluster, and wait for them."
+    ),
+    click.option(
+        "--slurm-option", multiple=True, metavar="KEY=VALUE", help="Such as partition=gpu."
+    ),
+    click.option(
+        "--dry-run", is_flag=True, help="Show the jobs and about how long they would take."
+    ),
+)
 phenomena = click.option(
     "--phenomenon",
     "phenomena",
@@ -65,12 +99,20 @@ frequencies = click.option(
     type=click.Choice(["uniform", "table2", "zipf"], case_sensitive=False),
     help="Of the artificial language's verbs.  [default: uniform]",
 )
+judgments = together(
+    click.option("--wugs", metavar="CSV", help="Made-up verbs with speakers' judgments."),
+    click.option("--datives", metavar="CSV", help="Speakers' preferences between the datives."),
+)
 further_tests = together(
     click.option(
         "--items", multiple=True, metavar="FILE", help="Minimal sets in BLiMP's format. Repeatable."
     ),
-    click.option("--wugs", metavar="CSV", help="Made-up verbs with speakers' judgments."),
-    click.option("--datives", metavar="CSV", help="Speakers' preferences between the datives."),
+    judgments,
+)
+simulated = together(
+    click.option("--children", type=int, help="Simulated children.  [default: 4]"),
+    click.option("--seed", type=int, help="[default: 0]"),
+    click.option("--words-per-year", type=COUNT, help="Of a childhood.  [default: 5M]"),
 )
 selection = together(
     click.option("--corpus", multiple=True, metavar="NAME", help="Only this corpus. Repeatable."),
@@ -96,9 +138,7 @@ hearing = together(
         help="How speech is drawn from the input.",
     ),
     click.option("--words", type=COUNT, help="Stop after this many words, such as 500k."),
-    click.option("--children", type=int, help="Simulated children.  [default: 4]"),
-    click.option("--seed", type=int, help="[default: 0]"),
+    simulated,
     click.option("--start-age", type=AGE, help="Of a childhood, in months.  [default: 12]"),
-    click.option("--words-per-year", type=COUNT, help="Of a childhood.  [default: 5M]"),
     click.option("--uptake", type=float, help="The share of utterances taken in.  [default: 1]"),
 )

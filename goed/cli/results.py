@@ -1,5 +1,6 @@
-"""Printing what a run, a study or a dry run found."""
+"""Printing what a run, a study, a scoreboard or a dry run found."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -68,6 +69,21 @@ def _print_study(study: "goed.Study", as_json: bool) -> None:
     return click.echo(f"Report: {study.report}")
 
 
+def _print_scoreboard(found: Any, as_json: bool) -> None:
+    from goed.analysis.scoreboard import wording
+
+    for note in found.about["assumptions"]:
+        click.echo(note, err=True)
+    if as_json:
+        return print_json(found.tables["scoreboard"])
+    for title, table in wording.score_tables(found.tables["scoreboard"]).items():
+        print_table(table, f"{title} (95% interval; * tied for best)")
+    if "fits" in found.tables:
+        print_table(wording.timescales(found.tables), "Timescales, fitted on all the children")
+    click.echo(wording.headline(found.tables["scoreboard"]))
+    return click.echo(f"Report: {Path(found.about['folder'], 'report.html')}")
+
+
 def _print_dry_run(dry: Any, as_json: bool) -> None:
     if as_json:
         return print_json(vars(dry))
@@ -83,4 +99,5 @@ def _print_dry_run(dry: Any, as_json: bool) -> None:
 
 def print_result(result: Any, as_json: bool) -> None:
     printers: dict[str, Any] = {"Run": print_run, "Study": _print_study, "DryRun": _print_dry_run}
+    printers["Findings"] = _print_scoreboard
     printers[type(result).__name__](result, as_json)

@@ -10,46 +10,21 @@ from goed.cli.results import print_result
 
 @click.command()
 @options.inputs
-@click.option(
-    "--learner",
-    "learners",
-    multiple=True,
-    metavar="NAME",
-    help="A name, all, or FILE.py:CLASS. Repeatable.  [default: gpt, mdl, competition]",
-)
-@click.option(
-    "--set", "settings", multiple=True, metavar="LEARNER.KEY=VALUE", help="See goed learners."
-)
+@options.learners
 @options.phenomena
 @options.hearing
 @options.frequencies
 @options.further_tests
 @options.out
-@click.option("--workers", type=int, help="Processes.  [default: one for each core]")
-@click.option("--slurm", is_flag=True, help="Send the jobs to a Slurm cluster, and wait for them.")
-@click.option("--slurm-option", multiple=True, metavar="KEY=VALUE", help="Such as partition=gpu.")
-@click.option("--dry-run", is_flag=True, help="Show the jobs and about how long they would take.")
+@options.jobs
 @options.as_json
-def run(
-    inputs: tuple[str, ...],
-    settings: tuple[str, ...],
-    slurm: bool,
-    slurm_option: tuple[str, ...],
-    as_json: bool,
-    **more: Any,
-) -> None:
+def run(inputs: tuple[str, ...], as_json: bool, **more: Any) -> None:
     """Compare theories on the same speech, and write a report.
 
     INPUT is a transcript, a folder, an archive or a study file (.toml). With none, the built-in
     synthetic input is used. The same command continues a run that was cut short.
     """
-    result = goed.run(
-        inputs,
-        settings=options.assignments(settings, "--set", "mdl.noise=0.02"),
-        slurm=options.assignments(slurm_option, "--slurm-option", "time=60") or slurm,
-        **options.given(more),
-    )
-    print_result(result, as_json)
+    print_result(goed.run(inputs, **options.of_jobs(**more)), as_json)
 
 
 @click.command()

@@ -9,7 +9,7 @@ from goed.learners.entrenchment import Entrenchment, Preemption
 from goed.learners.interface import Cohort, Learner, Settings, Theory
 from goed.learners.mdl import Simplicity
 from goed.learners.minimal_generalization import MinimalGeneralization
-from goed.learners.networks import GPT, LSTM, BabyBERTa, NanoGPT
+from goed.learners.networks import GPT, LSTM, BabyBERTa, ChildGPT, NanoGPT
 from goed.learners.ngram import Ngram
 from goed.learners.rescorla_wagner import RescorlaWagner
 from goed.learners.tolerance import Tolerance
@@ -31,12 +31,13 @@ THEORIES: dict[str, type[Theory]] = {
     "encoder-decoder": EncoderDecoder,
     "lstm": LSTM,
     "ngram": Ngram,
+    "child-gpt": ChildGPT,
     "nanogpt": NanoGPT,
     "babyberta": BabyBERTa,
 }
 DEFAULT = ("gpt", "mdl", "competition")
-# Left out of `all`: they take hours on a CPU, and one pass barely ends their warm-up.
-BY_NAME_ONLY = ("nanogpt", "babyberta")
+# Left out of `all`, since on a CPU each takes longer than all the rest.
+BY_NAME_ONLY = ("child-gpt", "nanogpt", "babyberta")
 
 __all__ = [
     "BY_NAME_ONLY", "DEFAULT", "GPT", "LSTM", "THEORIES", "BabyBERTa", "Cohort", "Competition",

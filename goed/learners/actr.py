@@ -184,6 +184,7 @@ class ACTR(EventTheory):
     departures = "Retrieval always comes first, the clock runs on pasts heard, and be is not heard."
     kinds = ("inflection",)
     Settings = ACTRSettings
+    free = {"threshold": (0, 1), "activation_noise": (0.03, 0.3), "pace": (10, 1000)}
 
     def __init__(self, settings: Any = None, seed: int = 0) -> None:
         super().__init__(settings, seed)

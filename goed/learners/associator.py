@@ -121,6 +121,7 @@ class Associator(EventTheory):
     departures = "It hears tokens as they come, its input is not blurred, and its scoring is ours."
     kinds = ("inflection",)
     Settings = AssociatorSettings
+    free = {"temperature": (20, 2000)}
 
     def __init__(self, settings: Any = None, seed: int = 0) -> None:
         super().__init__(settings, seed)

@@ -14,6 +14,7 @@ import pandas as pd
 from pydantic import Field
 
 from goed.learners.events import (
+    FREE_TRACES,
     EventTheory,
     NoiseSettings,
     TraceSettings,
@@ -129,6 +130,7 @@ class Competition(EventTheory):
     source = "MacWhinney (1987, 2004), in our formalisation"
     departures = "The sources give no equations for recovery, so all of them are ours."
     Settings = CompetitionSettings
+    free = FREE_TRACES | {"analogy": (0.1, 10), "misreading": (0.02, 2)}
 
     def hear(self, speech: Stream) -> None:
         super().hear(speech)

@@ -51,6 +51,7 @@ class EncoderDecoder(NetworkTheory):
     english_only = True
     stacks = False
     Settings = EncoderDecoderSettings
+    free = {"learning_rate": (0.3, 3)}
     contrasts: Mapping[str, Contrast] = {}
 
     def network(self) -> "Network":

@@ -29,6 +29,9 @@ class TraceSettings(Settings):
     permanent: float = Field(0.1, ge=0, le=1, description="ρ: the share that never fades")
 
 
+FREE_TRACES = {"half_life": (1000, 100_000), "permanent": (0.01, 1)}
+
+
 class Question(NamedTuple):
     """The probes about one lemma."""
 

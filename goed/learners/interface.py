@@ -1,7 +1,7 @@
 """What a theory must supply to be run."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar, Literal, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal, Protocol, TypeAlias
 
 import numpy as np
 import pydantic
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from goed.errors import GoedError
 from goed.speech import Kind, Probes, Stream
+
+Ranges: TypeAlias = Mapping[str, tuple[float, float]]  # a setting's lowest and highest value
 
 
 class Learner(Protocol):
@@ -41,6 +43,7 @@ class Theory:
     reads: ClassVar[Literal["text", "events"]] = "text"
     english_only: ClassVar[bool] = False  # whether it needs English pronunciations
     Settings: ClassVar[type[Settings]] = Settings
+    free: ClassVar[Ranges] = {}  # the settings that `goed fit` varies
 
     def __init__(self, settings: Any = None, seed: int = 0) -> None:
         self.settings: Any = settings or self.Settings()

@@ -22,7 +22,7 @@ from scipy.special import stdtrit
 from goed.learners.events import EventTheory, WeighForms
 from goed.learners.features import classes_among, natural_class
 from goed.learners.forms import REGULAR, Form, shared
-from goed.learners.retrieval import RetrievalSettings, recall
+from goed.learners.retrieval import FREE_RETRIEVAL, RetrievalSettings, recall
 from goed.lexicon import PHONEMES, Phonemes
 
 EDGE = "#"
@@ -156,6 +156,7 @@ class MinimalGeneralization(EventTheory):
     )
     kinds = ("inflection",)
     Settings = GeneralizationSettings
+    free = FREE_RETRIEVAL | {"lower": (0.5, 0.95)}
 
     def inflection(self, phenomenon: str) -> WeighForms:
         settings, known = self.settings, self.types(phenomenon)

@@ -93,6 +93,7 @@ class Ngram(TextTheory):
     claim = "None: it knows only which symbols follow which, and so is a control for the networks."
     source = "Witten & Bell (1991)"
     Settings = NgramSettings
+    free = {"order": (3, 9)}
 
     def __init__(self, *arguments: Any, **more: Any) -> None:
         super().__init__(*arguments, **more)

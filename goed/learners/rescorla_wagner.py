@@ -93,6 +93,7 @@ class RescorlaWagner(EventTheory):
     source = "Ramscar & Yarlett (2007); Ambridge et al. (2020), with our cues"
     departures = "The cues are the lemma and its sounds, without the sources' meanings and ratings."
     Settings = RescorlaWagnerSettings
+    free = {"rate": (0.001, 0.1)}
 
     def __init__(self, settings: Any = None, seed: int = 0) -> None:
         super().__init__(settings, seed)

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from goed.learners.events import TraceSettings
+from goed.learners.events import FREE_TRACES, TraceSettings
+
+FREE_RETRIEVAL = FREE_TRACES | {"half_recall": (0.05, 5)}
 
 
 class RetrievalSettings(TraceSettings):

@@ -18,6 +18,9 @@ class TextSettings(Settings):
     tokenizer: tokenizers.Name = Field(
         "characters", description="characters, bytes, phonemes, bpe or divided"
     )
+    subwords: int = Field(
+        tokenizers.SUBWORDS, ge=300, le=65_536, description="the most pieces, for the last two"
+    )
 
 
 class Sentence(NamedTuple):

@@ -89,7 +89,7 @@ class Tokenizer:
 
 class Characters(Tokenizer):
     size = 32
-    codes = {letter: code for code, letter in enumerate("abcdefghijklmnopqrstuvwxyz'", OTHER + 1)}  # noqa: RUF012
+    codes = {letter: code for code, letter in enumerate("abcdefghijklmnopqrstuvwxyz'", OTHER + 1)}
 
     def spell(self, word: str) -> Iterable[int]:
         return (self.codes.get(letter, OTHER) for letter in word)
@@ -105,7 +105,7 @@ class Bytes(Tokenizer):
 
 
 class Phonemes(Tokenizer):
-    codes = {sound: code for code, sound in enumerate(lexicon.PHONEMES, OTHER + 1)}  # noqa: RUF012
+    codes = {sound: code for code, sound in enumerate(lexicon.PHONEMES, OTHER + 1)}
     size = OTHER + 1 + len(codes)
 
     def spell(self, word: str) -> Iterable[int]:
@@ -132,7 +132,7 @@ class Subwords(Tokenizer):
         return np.array([i == END or self.bpe.id_to_token(i)[0] == "Ġ" for i in range(self.size)])
 
 
-def fit(name: str, texts: Iterable[str]) -> str:
+def fit(name: str, texts: Iterable[str], pieces: int = SUBWORDS) -> str:
     """A subword vocabulary, as JSON. `divided` keeps a final -ed apart from what precedes it."""
     import tokenizers
     from tokenizers import pre_tokenizers as pre
@@ -141,7 +141,7 @@ def fit(name: str, texts: Iterable[str]) -> str:
     divide = [pre.Split(tokenizers.Regex("(?<=[a-z]{2})ed$"), "isolated")] * (name == "divided")
     bpe.pre_tokenizer = pre.Sequence([pre.ByteLevel(add_prefix_space=True), *divide])
     trainer = tokenizers.trainers.BpeTrainer(
-        vocab_size=SUBWORDS,
+        vocab_size=pieces,
         special_tokens=["<end>", "<mask>"],
         initial_alphabet=pre.ByteLevel.alphabet(),
         show_progress=False,

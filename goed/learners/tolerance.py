@@ -20,7 +20,7 @@ from pydantic import Field
 from goed.learners.events import EventTheory, NoiseSettings, WeighForms, WeighFrames
 from goed.learners.forms import Form
 from goed.learners.memory import is_attested
-from goed.learners.retrieval import RetrievalSettings, recall
+from goed.learners.retrieval import FREE_RETRIEVAL, RetrievalSettings, recall
 from goed.lexicon import Phonemes, add_suffix
 from goed.meanings import MEANINGS
 from goed.speech import Probes
@@ -139,6 +139,7 @@ class Tolerance(EventTheory):
         "Retrieval can fail, a verb with no rule stays bare, and the classes of meaning are ours."
     )
     Settings = ToleranceSettings
+    free = FREE_RETRIEVAL
 
     def _suffix(self, form: Form) -> Phonemes | None:
         if form.is_regular and self.settings.suffixes == "merged":

@@ -17,7 +17,7 @@ from pydantic import Field
 
 from goed.learners.events import EventTheory, WeighForms
 from goed.learners.forms import Form
-from goed.learners.retrieval import RetrievalSettings, recall
+from goed.learners.retrieval import FREE_RETRIEVAL, RetrievalSettings, recall
 from goed.lexicon import Phonemes, rhyme
 
 
@@ -40,6 +40,7 @@ class WordsAndRules(EventTheory):
     )
     kinds = ("inflection",)
     Settings = WordsAndRulesSettings
+    free = FREE_RETRIEVAL | {"family": (0.01, 1), "rule_types": (2, 200)}
 
     def inflection(self, phenomenon: str) -> WeighForms:
         settings, traces = self.settings, self.memory.strengths(phenomenon)

@@ -45,6 +45,10 @@ def from_file(path: str | os.PathLike[str]) -> pd.DataFrame:
             if lines.setdefault(lemma, line) != line:
                 raise GoedError(f"line {line} gives {lemma!r} again. Give each verb one row")
             judged = {name: tables.number(line, row, name) for name in JUDGMENTS if name in row}
+            spread, raters = (tables.number(line, row, name) for name in ("sd", "n"))
+            judged["standard_error"] = (
+                spread / raters**0.5 if spread and raters and raters > 0 else None
+            )
             pairs = {lemma: dative.sentences(lemma, past)}
             for item in frame_items(dative.FRAMES, {lemma: "alternating"}, pairs.__getitem__):
                 about = {

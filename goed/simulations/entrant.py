@@ -64,6 +64,10 @@ class Entrant:
         return self.hears and issubclass(self.theory, NetworkTheory)
 
     @property
+    def may_use_gpu(self) -> bool:
+        return self.trains_network and self.settings.device != "cpu"
+
+    @property
     def together(self) -> int:
         """The most children that one job trains."""
         return self.theory.cohort_size(self.settings) if self.hears else 1
@@ -77,7 +81,8 @@ class Entrant:
             return self
         new = (piece.text.filter(~piece.column("repeated")) for piece in stream().pieces())
         texts = chain.from_iterable(each.to_pylist() for each in new)
-        return replace(self, vocabulary=tokenizers.fit(self.settings.tokenizer, texts))
+        vocabulary = tokenizers.fit(self.settings.tokenizer, texts, self.settings.subwords)
+        return replace(self, vocabulary=vocabulary)
 
     def cohort(self, seeds: Sequence[int]) -> Cohort:
         more = {"vocabulary": self.vocabulary} if self.vocabulary else {}

@@ -28,7 +28,7 @@ CRASHED = "its process was killed, perhaps for want of memory"
 def attempt(job: Job, results: Results, advance: Callable[[float], None]) -> str:
     """Run a job unless it is done. Returns the cause if it fails. A full disk stops the run."""
     try:
-        if not all(results.has(child.key) for child in job.children):
+        if not job.is_done(results):
             job.run(results, advance)
     except (Exception, SystemExit) as error:
         if isinstance(error, OSError) and error.errno in DISK_FULL:
@@ -44,7 +44,7 @@ def worker_count(long_jobs: int) -> int:
 
 
 def _gpus(jobs: Sequence[Job]) -> int:
-    if not any(job.entrant.trains_network and job.entrant.settings.device != "cpu" for job in jobs):
+    if not any(job.entrant.may_use_gpu for job in jobs):
         return 0
     import torch
 
@@ -53,11 +53,7 @@ def _gpus(jobs: Sequence[Job]) -> int:
 
 def lanes(jobs: dict[int, Job], gpus: int) -> list[tuple[int | None, dict[int, Job]]]:
     """What each task runs, and on which GPU. A GPU takes its jobs in turn, so that each fits."""
-    on_gpu = [
-        place
-        for place, job in jobs.items()
-        if gpus and job.entrant.trains_network and job.entrant.settings.device != "cpu"
-    ]
+    on_gpu = [place for place, job in jobs.items() if gpus and job.entrant.may_use_gpu]
     queues = [
         (gpu, {p: jobs[p] for p in on_gpu[gpu::gpus]}) for gpu in range(min(gpus, len(on_gpu)))
     ]

@@ -1,6 +1,5 @@
 """From jobs' results to a run folder's one table of scores."""
 
-import shutil
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -10,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from goed.files import whole
+from goed.files import copy_whole
 from goed.simulations.folder import RunFolder
 from goed.simulations.jobs import Job, Test
 from goed.simulations.results import Results
@@ -47,5 +46,4 @@ def gather(folder: RunFolder, jobs: Sequence[Job], results: Results, items: pd.D
         if job.entrant.vocabulary:
             folder.save_text(f"vocabularies/{job.learner}.json", job.entrant.vocabulary)
         for file in results.explanations(job.children[0].key):
-            with whole(folder.file(f"explanations/{job.learner}/{file.name}")) as scratch:
-                shutil.copyfile(file, scratch)
+            copy_whole(file, folder.file(f"explanations/{job.learner}/{file.name}"))

@@ -69,6 +69,9 @@ class Job:
         )
         return cls(learner, entrant, tuple(children), test, explains)
 
+    def is_done(self, results: Results) -> bool:
+        return all(results.has(child.key) for child in self.children)
+
     def run(self, results: Results, advance: Callable[[float], None]) -> None:
         speech, at = [shelf.take(child.stream) for child in self.children], self.test.checkpoints
         cohort = self.entrant.cohort([child.seed for child in self.children])

@@ -1,6 +1,5 @@
 """Finished jobs' results, each under the key of all that decided it."""
 
-import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from goed.files import whole
+from goed.files import copy_whole, whole
 
 
 @dataclass(frozen=True)
@@ -48,5 +47,4 @@ class Results:
             if key in held and not self.has(key):
                 other = held[key]
                 for file in [*other.explanations(key), other.folder / f"{key}.parquet"]:
-                    with whole(self.folder / file.relative_to(other.folder)) as scratch:
-                        shutil.copyfile(file, scratch)
+                    copy_whole(file, self.folder / file.relative_to(other.folder))

@@ -115,7 +115,7 @@ def on_slurm(
     (folder / "array").write_text(array)
 
     def done() -> np.ndarray:
-        return np.array([all(results.has(child.key) for child in job.children) for job in jobs])
+        return np.array([job.is_done(results) for job in jobs])
 
     start = time.monotonic()
     try:

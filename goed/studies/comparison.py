@@ -12,7 +12,15 @@ from goed.errors import validated
 from goed.simulations.folder import RunFolder
 from goed.simulations.shelf import Shelf
 from goed.simulations.workshop import scratch_space
-from goed.studies import carrying_out, entrants, estimates, planning, real_children, sweeps
+from goed.studies import (
+    carrying_out,
+    entrants,
+    estimates,
+    planning,
+    real_children,
+    study_file,
+    sweeps,
+)
 from goed.studies.progress import bars
 
 CHILDREN_TABLES = ("children", "curves", "landmarks", "left_out")
@@ -45,7 +53,7 @@ def run(
     workers: processes, by default one for each core. slurm: true or its options, to use a cluster.
     hearing: the command's other options, such as `stream`, `words`, `children` and `phenomena`.
     """
-    if any(str(path).lower().endswith(".toml") for path in as_list(inputs)):
+    if study_file.among(as_list(inputs))[0]:
         given = {
             "learners": learners,
             "settings": settings,

@@ -21,6 +21,7 @@ class Findings:
     tables: dict[str, pd.DataFrame]
     figures: Mapping[str, Callable[[], Figure | None]]  # each draws its figure when called
     shown: tuple[str, ...] = ()  # the tables that go on a page of their own, if there is one
+    template: str = "findings.html"  # for that page
 
     def __repr__(self) -> str:
         return f"<Findings of {self.about['study']}, with tables {', '.join(self.tables)}>"
@@ -38,9 +39,10 @@ class Findings:
                 .rename(columns=lambda c: c.replace("_", " "))
                 for name in self.shown
             }
-            page = report.TEMPLATES.get_template("findings.html")
+            page = report.TEMPLATES.get_template(self.template)
             folder.save_text(
-                "report.html", page.render(about=self.about, tables=tables, images=images)
+                "report.html",
+                page.render(found=self, about=self.about, tables=tables, images=images),
             )
 
     def save(self, out: str | os.PathLike[str] | None = None) -> Path:

@@ -117,16 +117,17 @@ def plan(
     advance: Callable[[float], None],
     more_tables: Mapping[str, pd.DataFrame] = {},
     explains: bool = True,
+    rounded: bool = True,
 ) -> Plan:
     streams, lengths = [], []
     for seed in how.seeds:
-        streams.append(shelf.put(source.draw(seed)))
-        lengths.append(take(streams[-1]).words)
+        streams.append(shelf.put(drawn := source.draw(seed)))
+        lengths.append(drawn.words)
         advance(len(streams) / how.children)
     words = source.words
     if source.edits and not source.words >= min(lengths) > 0.999 * source.words - 50:
         # Edited streams differ in length. Rounded, the end seldom moves when a child is added.
-        unit = 10 ** max(int(math.log10(min(lengths))) - 1, 0)
+        unit = 10 ** max(int(math.log10(min(lengths))) - 1, 0) if rounded else 1
         words = min(lengths) // unit * unit
     at, items = loop.checkpoints(source.first_checkpoint, words), all_items(source, tests)
     tables = {

@@ -60,6 +60,10 @@ def count(selected: Selected) -> dict[str, pd.DataFrame]:
         "by_class": measure.counts(
             counted[counted["apart"].isin(["", "no change"])], [*CHILD, "verb_class"]
         ),
+        "counts": measure.counts(
+            pooled.dropna(subset="age_months").round({"age_months": 3}),
+            [*CHILD, "age_months", "lemma", "verb_class"],
+        ).drop(columns="rate"),
         "curves": curves,
         "landmarks": landmarks,
         "errors": errors[[*CHILD, "age_months", "lemma", "form", "kind", "left_out", *SOURCE]],

@@ -1,7 +1,6 @@
 """Redrawing, measuring again and merging finished runs. No learner is imported or trained."""
 
 import os
-import shutil
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -16,7 +15,7 @@ from goed.analysis.run import Run
 from goed.analysis.study import Study
 from goed.corpora.inputs import Paths, as_list
 from goed.errors import GoedError, validated
-from goed.files import whole
+from goed.files import copy_whole
 from goed.simulations.folder import RunFolder, key_of
 from goed.studies.progress import bars
 
@@ -29,8 +28,7 @@ def _copy(
     for file in sorted(source.path.glob(pattern)):
         name = file.relative_to(source.path).as_posix()
         if file.is_file() and not file.name.startswith("."):
-            with whole(target.file(name.replace(*rename, 1))) as scratch:
-                shutil.copyfile(source.file(name), scratch)
+            copy_whole(source.file(name), target.file(name.replace(*rename, 1)))
 
 
 def _pupils(run: Run) -> list[Pupil]:

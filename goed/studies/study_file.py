@@ -3,7 +3,8 @@
 import math
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -98,7 +99,7 @@ def _beside(file: Path, values: dict[str, Any]) -> dict[str, Any]:
 
     values = {key.replace("-", "_"): value for key, value in values.items()}
     for key, value in values.items():
-        if key in ("inputs", "items"):
+        if key in ("inputs", "items", "against"):
             values[key] = [moved(each) for each in _listed(value)]
         elif key in ("wugs", "datives", "verb_table", "input"):
             values[key] = moved(value)
@@ -168,7 +169,22 @@ def _conditions(hearing: dict[str, Any], sweep: Any, interventions: list[Any]) -
     return conditions
 
 
-def _design(file: Path, given: Mapping[str, Any]) -> Design:
+def limit(jobs: int) -> None:
+    if jobs > MOST_JOBS:
+        raise GoedError(f"It has {jobs:,} jobs, and the limit is {MOST_JOBS:,}. Split it.")
+
+
+def among(paths: list[Any]) -> tuple[Any, list[Any]]:
+    """The study file among these paths, or None, and the others."""
+    files = [path for path in paths if str(path).lower().endswith(".toml")]
+    if len(files) > 1:
+        raise GoedError("Give one study file at a time.")
+    return next(iter(files), None), [path for path in paths if path not in files]
+
+
+def _load(
+    file: Path, keys: Collection[str], given: Mapping[str, Any]
+) -> tuple[str, dict[str, Any]]:
     try:
         text = tables.read_text(file)
         values = _beside(file, tomllib.loads(text.replace("\xa0", " ")))  # as pasted from a page
@@ -178,10 +194,20 @@ def _design(file: Path, given: Mapping[str, Any]) -> Design:
         ) from None
     if not values:
         raise GoedError("it is empty")
-    for key in values.keys() - {*OWN_KEYS, *Hearing.model_fields}:
-        raise unknown("key in a study", key, [*OWN_KEYS, *Hearing.model_fields])
-    settings = _flat(values.get("settings", {}), "settings") | dict(given.get("settings", {}))
-    values |= given
+    if "draws" in values and "draws" not in keys:
+        raise GoedError("it describes a fit. Give it to goed fit")
+    for key in values.keys() - keys:
+        raise unknown("key in a study", key, keys)
+    merged = {
+        name: _flat(values.get(name, {}), name) | dict(given.get(name, {}))
+        for name in {"settings", "free"}.intersection(keys)
+    }
+    return text, values | dict(given) | merged
+
+
+def _design(file: Path, given: Mapping[str, Any]) -> Design:
+    text, values = _load(file, [*OWN_KEYS, *Hearing.model_fields], given)
+    settings = values["settings"]
     sweep = _flat(values.get("sweep", {}), "sweep")
     for key, options in sweep.items():
         if (
@@ -208,8 +234,7 @@ def _design(file: Path, given: Mapping[str, Any]) -> Design:
         for c in by_stream.get("children", [hearing.get("children", 4)])
     )
     jobs = variants * math.prod(map(len, by_stream.values())) * (1 + len(interventions)) * children
-    if jobs > MOST_JOBS:
-        raise GoedError(f"It has {jobs:,} jobs, and the limit is {MOST_JOBS:,}. Split it.")
+    limit(jobs)
     chosen, conditions = (
         _variants(found, settings, by_learner),
         _conditions(hearing, by_stream, interventions),
@@ -227,11 +252,25 @@ def _design(file: Path, given: Mapping[str, Any]) -> Design:
     )
 
 
-def read(path: str | os.PathLike[str], given: Mapping[str, Any] = {}) -> Design:
-    """given: values that take the place of the file's own."""
+@contextmanager
+def _opening(path: str | os.PathLike[str]) -> Iterator[Path]:
     try:
-        return _design(Path(path).expanduser(), given)
+        yield Path(path).expanduser()
     except GoedError as error:
         raise GoedError(
             f"{path}: {str(error).rstrip('.')}{'.' * (not str(error).endswith('?'))}"
         ) from error
+
+
+def read(path: str | os.PathLike[str], given: Mapping[str, Any] = {}) -> Design:
+    """given: values that take the place of the file's own."""
+    with _opening(path) as file:
+        return _design(file, given)
+
+
+def keywords(
+    path: str | os.PathLike[str], keys: Collection[str], given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A file that holds a function's arguments, as that of a fit does."""
+    with _opening(path) as file:
+        return _load(file, keys, given)[1]

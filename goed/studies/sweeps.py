@@ -1,7 +1,6 @@
 """A study: a comparison for each way of hearing the input, with every choice of settings."""
 
 import os
-import shutil
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from goed.analysis import study_report
 from goed.analysis.study import Study
 from goed.corpora.inputs import Inputs
-from goed.errors import GoedError
 from goed.simulations.entrant import software
 from goed.simulations.folder import RunFolder, key_of
 from goed.simulations.shelf import Shelf
@@ -67,10 +65,7 @@ def _about(design: Design, plans: list[Plan]) -> dict[str, Any]:
         "variants": {
             label: {"learner": v.learner, "swept": v.swept} for label, v in design.variants.items()
         },
-        **{
-            name: [key for plan in plans for key in plan.about[name]]
-            for name in ("jobs", "control_jobs")
-        },
+        **carrying_out.job_keys(plans),
     }
     about = {"study": "study", "name": design.name, "input": plans[0].about["input"]}
     return about | {"key": key_of(identity), **identity, **software()}
@@ -86,11 +81,8 @@ def run_study(
     progress: bool,
 ) -> Study | estimates.DryRun:
     """paths: one study file, and any transcripts that are to take the place of its inputs."""
-    files = [path for path in paths if str(path).lower().endswith(".toml")]
-    if len(files) > 1:
-        raise GoedError("Give one study file at a time.")
-    others = [path for path in paths if path not in files]
-    design = study_file.read(files[0], {**given, **({"inputs": others} if others else {})})
+    file, others = study_file.among(paths)
+    design = study_file.read(file, {**given, **({"inputs": others} if others else {})})
     if slurm is not False and slurm is not None:
         slurm = design.slurm | (dict(slurm) if isinstance(slurm, Mapping) else {})
     executor = carrying_out.executor(workers, slurm)
@@ -113,25 +105,8 @@ def run_study(
                     rows.append((labels | own, job))
             return estimates.dry_run(rows, held, workers)
         with folder.claim(about):
-            if not folder.holds(about):
-                folder.results.borrow(about["jobs"], held)
-                causes = executor.run(
-                    [job for plan in plans for job in plan.jobs], folder.results, scratch, advance
-                )
-                folder.save_about(about | {"complete": False})
-                folder.save_text("study.toml", design.text)
-                shutil.rmtree(
-                    folder.file("conditions"), ignore_errors=True
-                )  # they may be renumbered
-                failed: dict[str, str] = {}
-                lost: list[str] = []
-                for condition, plan in zip(about["conditions"], plans, strict=True):
-                    done = plan.finish(
-                        RunFolder(folder.file(condition["folder"])), folder.results, causes
-                    )
-                    failed, lost = failed | done["failed"], lost + done["failed_jobs"]
-                    advance("gathering", (1 + plans.index(plan)) / len(plans))
-                folder.save_about(about | {"failed": failed, "failed_jobs": lost, "complete": True})
+            folder.save_text("study.toml", design.text)
+            carrying_out.conditions(folder, about, plans, held, executor, scratch, advance)
             study = Study(folder.path, workers, partial(advance, "measuring"))
             study_report.write(study)
     carrying_out.raise_failures(study.failed_by_settings, folder)

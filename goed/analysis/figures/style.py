@@ -30,6 +30,7 @@ LINES: dict[str, dict[str, Any]] = {
     "gpt": {"color": BLUE, "linestyle": "-"},
     "mdl": {"color": VERMILION, "linestyle": (0, (4, 1))},
     "competition": {"color": GREEN, "linestyle": (0, (6, 1, 1, 1))},
+    "child-gpt": {"color": "#33BBEE", "linestyle": (0, (5, 1))},
     "nanogpt": {"color": ORANGE, "linestyle": "-"},
     "babyberta": {"color": PURPLE, "linestyle": (0, (5, 2))},
     "lstm": {"color": "#332288", "linestyle": (0, (2, 1))},

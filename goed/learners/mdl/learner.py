@@ -46,6 +46,7 @@ class Simplicity(EventTheory):
     )
     english_only = False
     Settings = SimplicitySettings
+    free = {"noise": (0.001, 0.1)}
 
     def hear(self, speech: Stream) -> None:
         super().hear(speech)

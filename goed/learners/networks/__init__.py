@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from goed.learners import tokenizers
 from goed.learners.networks.theory import NetworkSettings, NetworkTheory
 from goed.learners.text import TextSettings, TextTheory, sentences
 from goed.speech import Probes, Stream
@@ -38,6 +39,14 @@ class GPTSettings(LanguageModelSettings):
     size: Literal["tiny", "mini", "small", "medium", "large"] = Field(
         "tiny", description="tiny, mini, small, medium or large"
     )
+    optimiser: Literal["muon", "adamw"] = Field("muon", description="muon or adamw")
+    context: int | None = Field(None, ge=8, description="tokens in a row; by default the size's")
+    batch: int | None = Field(None, ge=1, description="rows in a batch; by default the size's")
+
+
+class ChildGPTSettings(GPTSettings):
+    tokenizer: tokenizers.Name = Field("divided", description="as for gpt")
+    batch: int | None = Field(32, ge=1, description="rows in a batch")
 
 
 class LSTMSettings(LanguageModelSettings):
@@ -80,11 +89,27 @@ class GPT(LanguageModel):
     title = "Neural network (GPT)"
     source = "after Haga et al. (2024), with rotary positions and the Muon optimiser"
     Settings = GPTSettings
+    free = {"learning_rate": (0.006, 0.06)}
 
     def network(self) -> "Network":
         from goed.learners.networks.rotary import Transformer
 
-        return Transformer(self.tokenizer.size, *GPT_SIZES[self.settings.size])
+        own = self.settings
+        layers, heads, width, hidden, context, batch = GPT_SIZES[own.size]
+        shape = layers, heads, width, hidden, own.context or context, own.batch or batch
+        return Transformer(self.tokenizer.size, *shape, muon=own.optimiser == "muon")
+
+
+class ChildGPT(GPT):
+    """The settings that came closest to a child's course, in the search under `paper/studies`."""
+
+    title = "GPT with whole words"
+    claim = "A network that stores whole words and hears -ed apart is right, errs, and recovers."
+    source = "as gpt, with the divided subwords of Haga et al. (2024)"
+    departures = (
+        "Its vocabulary is fitted on the whole stream, and that is why it is right at first."
+    )
+    Settings = ChildGPTSettings
 
 
 class NanoGPT(LanguageModel):
@@ -114,6 +139,7 @@ class LSTM(LanguageModel):
     title = "LSTM"
     source = "Hochreiter & Schmidhuber (1997)"
     Settings = LSTMSettings
+    free = {"learning_rate": (0.0015, 0.015)}
     stacks = False  # torch cannot map its LSTM over children
 
     def network(self) -> "Network":

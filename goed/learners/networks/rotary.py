@@ -59,8 +59,6 @@ class Block(nn.Module):
 
 
 class Transformer(Network):
-    clip = None  # Muon's steps have one size whatever the gradient
-
     def __init__(
         self,
         symbols: int,
@@ -70,8 +68,11 @@ class Transformer(Network):
         hidden: int,
         context: int,
         batch: int,
+        muon: bool = True,
     ) -> None:
         super().__init__()
+        self.muon = muon
+        self.clip = None if muon else 1.0  # Muon's steps have one size whatever the gradient
         self.symbols, self.width, self.context, self.batch = symbols, width, context, batch
         self.pairs = width // heads // 2
         self.embedding = nn.Embedding(symbols, width)
@@ -105,6 +106,8 @@ class Transformer(Network):
         return self.unembedding(norm(x if wanted is None else x[wanted]))
 
     def groups(self) -> list[Group]:
+        if not self.muon:
+            return super().groups()
         ends = [*self.embedding.parameters(), *self.unembedding.parameters()]
         return [
             (list(self.blocks.parameters()), partial(Muon, width=self.width)),

@@ -19,6 +19,7 @@ from goed.learners.text import Sentence
 from goed.learners.tokenizers import Scoreable
 
 CACHED_UNITS = 200_000  # tokens × width that a CPU takes at once, so that they stay in its cache
+CACHED_LOGITS = 2**21  # the same for tokens × symbols, which with subwords are the larger
 
 
 def summed_loss(forward: Callable[..., Tensor], batch: dict[str, Tensor], sparse: bool) -> Tensor:
@@ -88,7 +89,10 @@ class Trainer:
     def _backward(self, batch: Batch) -> Tensor:
         """The mean loss. Its gradient is left in `gradient`."""
         rows, tokens = batch["symbols"].shape
-        size = CACHED_UNITS // (tokens * self.network.width) if self.device.type == "cpu" else rows
+        most = CACHED_UNITS // self.network.width
+        if not self.network.by_utterance:  # or only the targets have logits
+            most = min(most, CACHED_LOGITS // self.network.symbols)
+        size = most // tokens if self.device.type == "cpu" else rows
         targets, total = int((batch["targets"] != NO_TARGET).sum()), self.weights.new_zeros(())
         self.gradient.zero_()
         for first in range(0, rows, size := max(size, 1)):

@@ -22,7 +22,7 @@ class Condition(NamedTuple):
     corpus: str
     seeds: int = 5
     checkpoints: int = 48
-    changes: dict[str, Any] = {}  # noqa: RUF012 (to the published settings)
+    changes: dict[str, Any] = {}
 
     @property
     def name(self) -> str:
