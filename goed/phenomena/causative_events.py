@@ -12,7 +12,7 @@ from goed.phenomena.words import (
     OBJECTS,
     PARTICLES,
     auxiliary_before,
-    lemma_of,
+    verb_uses,
 )
 
 GAP_FILLERS = frozenset("what what's which who who's whom whatever many much".split())
@@ -76,8 +76,4 @@ def _frame(sentence: Sentence, i: int) -> str | None:
 
 
 def spot(sentence: Sentence) -> list[Use]:
-    return [
-        Use(i, lemma_of(token.word, token.lemma), _frame(sentence, i))
-        for i, token in enumerate(sentence.tokens)
-        if token.pos == "verb" and token.word
-    ]
+    return verb_uses(sentence, _frame)

@@ -5,7 +5,7 @@ use gets a frame only where the parse and the order of words agree.
 """
 
 from goed.phenomena.phenomenon import Sentence, Token, Use
-from goed.phenomena.words import ADVERBIAL_NOUNS, DETERMINERS, lemma_of
+from goed.phenomena.words import ADVERBIAL_NOUNS, DETERMINERS, verb_uses
 
 PRONOUNS = frozenset(
     "me you him her us them 'em em somebody someone everybody everyone anybody".split()
@@ -51,8 +51,4 @@ def _frame(sentence: Sentence, i: int) -> str | None:
 
 
 def spot(sentence: Sentence) -> list[Use]:
-    return [
-        Use(i, lemma_of(token.word, token.lemma), _frame(sentence, i))
-        for i, token in enumerate(sentence.tokens)
-        if token.pos == "verb" and token.word
-    ]
+    return verb_uses(sentence, _frame)

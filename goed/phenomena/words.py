@@ -1,10 +1,11 @@
 """English function words, and what the spotters share in reading a verb's surroundings."""
 
+from collections.abc import Callable
 from functools import cache
 
 from goed.lexicon import dictionary
 from goed.phenomena.past import irregular_pasts, irregulars
-from goed.phenomena.phenomenon import Token
+from goed.phenomena.phenomenon import Sentence, Token, Use
 from goed.spelling import stems_of
 
 SUBJECTS = frozenset("i you he she it we they".split())
@@ -67,3 +68,12 @@ def lemma_of(word: str, tagged: str) -> str:
         if word.endswith(suffix) and tagged not in dictionary():
             return next((stem for stem in stems_of(word, suffix) if stem in dictionary()), tagged)
     return tagged
+
+
+def verb_uses(sentence: Sentence, frame: Callable[[Sentence, int], str | None]) -> list[Use]:
+    """Each verb, with the frame that it has at its position, if any."""
+    return [
+        Use(i, lemma_of(token.word, token.lemma), frame(sentence, i))
+        for i, token in enumerate(sentence.tokens)
+        if token.pos == "verb" and token.word
+    ]

@@ -141,7 +141,9 @@ def report(
     """
     if not (sources := [RunFolder.at(each) for each in as_list(runs)]):
         raise GoedError("Name at least one run folder.")
-    is_study = sources[0].about().get("study") == "study"
+    if (kind := sources[0].about().get("study")) == "fit":
+        raise GoedError(f"{sources[0].path} holds a fit. goed compare draws its report again.")
+    is_study = kind == "study"
     if is_study and len(sources) > 1:
         raise GoedError(
             "Studies are not merged. Add to the study file, and only what is new is run."

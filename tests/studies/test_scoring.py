@@ -96,6 +96,12 @@ def test_no_child_is_used_both_to_fit_and_to_score(rivals):
     assert not np.allclose(*others)
 
 
+def test_a_learner_may_be_called_what_a_floor_is(rivals):
+    namesake = contenders.Contender("frequency", "as run", rivals[0].trials[:1])
+    rows = Board([namesake], counts.shipped()).rows
+    assert list(rows) == ["frequency (learner)", "constant", "frequency", "ceiling"]
+
+
 def test_a_prediction_is_the_learners_rate_for_that_verb_at_that_age(rivals):
     trial = rivals[0].trials[0]
     run, table = trial.run, trial.run.verb_curves

@@ -24,7 +24,8 @@ from goed.analysis.figures.style import (
 )
 from goed.analysis.landmarks import smooth
 from goed.analysis.scoreboard import wording
-from goed.analysis.scoreboard.board import OBSERVED, THEORIES
+from goed.analysis.scoreboard.board import THEORIES
+from goed.analysis.scoreboard.contenders import OBSERVED
 from goed.analysis.scoreboard.findings import FINDINGS
 from goed.analysis.scoreboard.scores import SCORES
 

@@ -10,13 +10,12 @@ from goed.analysis import landmarks
 from goed.analysis.measure import Array, missing_allowed
 from goed.analysis.scoreboard import adults, baselines, findings, forecasts, method_check, scores
 from goed.analysis.scoreboard.baselines import CEILING, CONSTANT, FREQUENCY
-from goed.analysis.scoreboard.contenders import Contender, Trial, pasts_heard
+from goed.analysis.scoreboard.contenders import OBSERVED, Contender, Trial, pasts_heard
 from goed.analysis.scoreboard.counts import MIN_TOKENS, Counts
 from goed.analysis.scoreboard.forecasts import Forecast
 from goed.analysis.scoreboard.scores import SCORES
 from goed.errors import GoedError
 
-OBSERVED = "children"  # the name of the real children's rows
 THEORIES = ("as run", "default", "fitted")
 VERDICT = ("", "_low", "_high", "_rank", "_against_floor")
 
@@ -52,10 +51,6 @@ class Board:
             )
         self.heard = heard[self.counts.lemmas].to_numpy()
         self.contenders = {each.name: each for each in contenders}
-        for name in self.contenders.keys() & {*baselines.NAMES, OBSERVED}:
-            raise GoedError(
-                f"The scoreboard has a row of its own called {name}. Rename your class."
-            )
         self.on_past = {n: c for n, c in self.contenders.items() if c.trials[0].rates is not None}
 
     @cached_property

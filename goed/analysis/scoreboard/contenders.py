@@ -9,11 +9,13 @@ import pandas as pd
 
 from goed.analysis.measure import Array, Rates, missing_allowed
 from goed.analysis.run import INPUT, Run
+from goed.analysis.scoreboard import baselines
 from goed.analysis.scoreboard.counts import Counts
 from goed.errors import GoedError
 from goed.simulations.folder import RunFolder
 
 PAST = "past"
+OBSERVED = "children"  # the name of the real children's rows
 TIMESCALE = ("start_age", "uptake")
 
 
@@ -68,10 +70,15 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Contender:
-    theory: str
+    learner: str
     kind: Literal["as run", "default", "fitted", "control"]
     trials: list[Trial]
     free: tuple[str, ...] = ()  # the settings that its trials differ in
+
+    @property
+    def theory(self) -> str:
+        """A user's class may be called what one of the board's own rows is."""
+        return self.learner + " (learner)" * (self.learner in (*baselines.NAMES, OBSERVED))
 
     @property
     def name(self) -> str:

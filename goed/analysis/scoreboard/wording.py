@@ -60,10 +60,10 @@ def headline(board: pd.DataFrame) -> str:
     score, rows = given[0], board.set_index("name")
     best = rows.index[rows[f"{score}_rank"].eq(1).fillna(False)]
     ahead = rows.index[(rows[f"{score}_against_floor"] == "better") & rows[f"{score}_rank"].notna()]
-    by = "By verb and age" if score == "deviance_explained" else "By verb"
-    first = f"{'tied for best are' if len(best) > 1 else 'the best is'}: {'; '.join(best)}"
-    floor = f"these: {'; '.join(ahead)}" if len(ahead) else "no theory"
-    return f"{by}, {first}. Word frequency alone is clearly beaten by {floor}."
+    by = SCORES[score].title
+    first = f"{'tied for best are' if len(best) > 1 else 'the best is'} {'; '.join(best)}"
+    floor = "; ".join(ahead) or "no theory"
+    return f"{by}: {first}. The floor is clearly beaten by {floor}."
 
 
 def timescales(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
