@@ -66,7 +66,7 @@ learners = together(
         "learners",
         multiple=True,
         metavar="NAME",
-        help="A name, all, or FILE.py:CLASS. Repeatable.  [default: gpt, mdl, competition]",
+        help="A name, all, or FILE.py:CLASS. Repeatable.  [default: mdl, competition; in a run, gpt too]",
     ),
     click.option(
         "--set", "settings", multiple=True, metavar="LEARNER.KEY=VALUE", help="See goed learners."
@@ -110,7 +110,7 @@ further_tests = together(
     judgments,
 )
 simulated = together(
-    click.option("--children", type=int, help="Simulated children.  [default: 4]"),
+    click.option("--children", type=int, help="Simulated children.  [default: 4; in a fit, 16]"),
     click.option("--seed", type=int, help="[default: 0]"),
     click.option("--words-per-year", type=COUNT, help="Of a childhood.  [default: 5M]"),
 )

@@ -126,9 +126,10 @@ def _answers(
     """For each lemma, how often each chunk is said and, last, the bare stem. Nothing is learned."""
     said, suffixed = np.zeros((len(chunks), chunks.shape[1] + 1)), 0.0
     for _ in range(trials):
-        suffixed += _fall_back(chunks, utility, now, p, rng)[1] / trials  # alike for any lemma
+        suffixed += _fall_back(chunks, utility, now, p, rng)[1]  # alike for any lemma
         for lemma in range(len(chunks)):
             said[lemma, retrieve(chunks[lemma], now, p, rng)] += 1
+    suffixed /= trials  # once, since a sum of shares can round to over 1
     said[:, SUFFIXED] += suffixed * said[:, FAILED]
     said[:, FAILED] *= 1 - suffixed
     return said

@@ -16,6 +16,8 @@ from goed.studies import carrying_out, entrants, estimates, planning, scoring, s
 from goed.studies.progress import bars
 from goed.studies.trials import Budget
 
+LEARNERS = ("mdl", "competition")  # a network would take most of an hour
+CHILDREN = 16  # at low uptake they differ widely, and the mean of a few is noisy
 FITTED = {"stream", "words", "uptake", "start_age", "edits", "frequencies"}  # or fixed by the fit
 HEARING = [key for key in Hearing.model_fields if key not in FITTED]
 KEYS = ["inputs", "learners", "settings", "against", "wugs", "datives"]
@@ -23,7 +25,8 @@ KEYS += [*Budget.model_fields, *HEARING]
 
 
 def _hearings(budget: Budget, values: Mapping[str, Any]) -> list[Hearing]:
-    shared = {"stream": "childhood", "phenomena": ["past", *["dative"] * ("datives" in values)]}
+    shared: dict[str, Any] = {"stream": "childhood", "children": CHILDREN}
+    shared["phenomena"] = ["past", *["dative"] * ("datives" in values)]
     shared |= {key: values[key] for key in HEARING if key in values}
     how = validated(Hearing, shared, "fit")
     if "past" not in [each.name for each in how.phenomena]:
@@ -43,7 +46,7 @@ class Design:
         self.budget = budget = validated(Budget, own, "fit")
         self.hearings = _hearings(budget, values)
         self.tests = planning.further_tests(None, values.get("wugs"), values.get("datives"))
-        found = entrants.find(values.get("learners", ()))
+        found = entrants.find(values.get("learners") or LEARNERS)
         self.fixed = entrants.by_learner(values.get("settings", {}), found)
         past = [each.contrast for each in self.hearings[0].phenomena if each.name == "past"]
         self.usual = entrants.choose(found, values.get("settings", {}), past)

@@ -39,3 +39,10 @@ def test_on_real_speech_bare_stems_give_way_to_errors_once_the_rule_wins(real_sp
         found.append(shares(learner, "past", "slay", "slew", "slayed", "slay"))
     assert found[0] == pytest.approx([0, 0, 1])
     assert found[1][1] > 0.5
+
+
+def test_a_rule_that_always_applies_leaves_the_bare_stem_no_weight():
+    rare = [f"blick{'a' * (i % 20)}{'o' * (i // 20)}k" for i in range(400)]
+    heard = speech("past", [(verb, verb + "ed") for verb in rare] * 10)
+    learner = taught("act-r", heard, threshold=-1, runs=1)
+    assert shares(learner, "past", "wug", "wugged", "wug").tolist() == [1, 0]

@@ -69,7 +69,9 @@ def _score(axes: Axes, board: pd.DataFrame, score: str, names: list[str]) -> Non
     if score.endswith("factor"):
         axes.set_xscale("log")
         most = axes.get_xlim()[1]
-        axes.set_xticks([1, 2, 5, 10] if most < 30 else [1, 10, 100, 1000])
+        axes.set_xticks(
+            [1, 2, 5, 10] if most < 20 else [1, 3, 10, 30] if most < 200 else [1, 10, 100]
+        )
         axes.set_xlim(most, 0.9)  # better to the right, as elsewhere
     else:
         axes.locator_params("x", nbins=4)
@@ -120,7 +122,7 @@ def confusion(check: pd.DataFrame) -> Figure:
     axes = figure.subplots()
     axes.pcolormesh(picked, cmap="Blues", vmin=0, vmax=1.15, edgecolors="white", lw=0.5)
     for (y, x), share in np.ndenumerate(picked):
-        if share >= 0.005:
+        if share > 0.005:
             colour = "white" if share > 0.6 else "black"
             axes.text(x + 0.5, y + 0.5, f"{share:.0%}", ha="center", va="center", size=7, c=colour)
     middles = np.arange(len(names)) + 0.5
@@ -213,6 +215,7 @@ def uptakes(trials: pd.DataFrame, children: pd.DataFrame) -> Figure:
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for axes, (theory, own) in zip(panels, theories, strict=False):
         points = ["uptake", "error_rate"]
+        own = own[own["error_rate"] > 0]  # or no verb is in use
         usual, drawn = own[~own["drawn"]], own[own["drawn"]]
         axes.axhline(errors / (errors + children["correct"].sum()), c="k", lw=0.8, label="children")
         axes.plot(*usual[points].values.T, "o-", c=BLUE, ms=2, lw=1, label="default settings")

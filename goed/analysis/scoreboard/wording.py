@@ -48,6 +48,7 @@ def score_tables(board: pd.DataFrame) -> dict[str, pd.DataFrame]:
             tables[title] = pd.DataFrame(
                 {"Learner": row["name"]}
                 | ({"Free settings": str(row["free_settings"] or "")} if counted else {})
+                | ({"Answered": f"{row['answered']:.0%}"} if "deviance_explained" in scores else {})
                 | {SCORES[score].title: cell(row, score) for score in scores}
                 for row in rows
             )
@@ -101,9 +102,11 @@ def landmarks(table: pd.DataFrame) -> pd.DataFrame:
     return cells.unstack(sort=False).reset_index(names="Learner")
 
 
-def not_told_apart(check: pd.DataFrame) -> str:
-    pairs = "; ".join(" and ".join(pair) for pair in method_check.not_told_apart(check))
-    return f"These cannot be told apart: {pairs}." if pairs else "Every pair can be told apart."
+def not_told_apart(check: pd.DataFrame) -> pd.DataFrame:
+    pairs = [set(pair) for pair in method_check.not_told_apart(check)]
+    names = list(check["true"].unique())
+    rivals = [", ".join(n for n in names if {name, n} in pairs) or "none" for name in names]
+    return pd.DataFrame({"Theory": names, "Cannot be told apart from": rivals})
 
 
 def assumptions(board: Board, source: Mapping[str, Any], against: str) -> list[str]:
