@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 READY := .venv/.dev
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test lint bench install-check
+.PHONY: run test lint bench install-check paper paper-results
 
 run: $(INSTALLED)  ## ARGS="Brown/ --children 8" passes arguments on
 	$(BIN)/goed run $(ARGS)
@@ -20,6 +20,13 @@ lint: $(READY)
 
 bench: $(READY)  ## needs GOED_DATA; ARGS="training reading" runs only those parts
 	$(BIN)/python -m benchmarks $(ARGS)
+
+paper: $(READY)
+	$(BIN)/python -m paper.build
+
+paper-results: $(READY)  ## takes hours, and needs the data that docs/paper.md lists
+	$(BIN)/python -m paper.run
+	$(BIN)/python -m paper.collect
 
 install-check: $(READY)
 	PYTHON=$(PYTHON) bash .ci/install-check

@@ -52,6 +52,15 @@ def _cases(data):
             lambda p=paths, out=run: goed.run(p, learners=COUNTING, out=f"{out}-python"),
         )
         yield "report", size, ["report", run], lambda r=run: goed.report(r)
+        yield "compare", size, ["compare", run], lambda r=run: goed.compare(r)
+        yield (
+            "fit --timescales 3 --children 2",
+            size,
+            ["fit", *paths, "--timescales=3", "--children=2", "--out", f"fit-{size}"],
+            lambda p=paths, out=f"fit-{size}-python": goed.fit(
+                p, timescales=3, children=2, out=out
+            ),
+        )
         yield "Run(…).landmarks", size, None, lambda r=run: goed.Run(r).landmarks
         yield "explain VERB", size, ["explain", run, "go"], lambda r=run: goed.explain(r, "go")
         yield "explain (exceptions)", size, ["explain", run], lambda r=run: goed.exceptions(r)

@@ -66,7 +66,8 @@ learners = together(
         "learners",
         multiple=True,
         metavar="NAME",
-        help="A name, all, or FILE.py:CLASS. Repeatable.  [default: mdl, competition; in a run, gpt too]",
+        help="A name, all, or FILE.py:CLASS. Repeatable.  "
+        "[default: mdl, competition; in a run, gpt too]",
     ),
     click.option(
         "--set", "settings", multiple=True, metavar="LEARNER.KEY=VALUE", help="See goed learners."

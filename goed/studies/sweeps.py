@@ -105,8 +105,8 @@ def run_study(
                     rows.append((labels | own, job))
             return estimates.dry_run(rows, held, workers)
         with folder.claim(about):
-            folder.save_text("study.toml", design.text)
             carrying_out.conditions(folder, about, plans, held, executor, scratch, advance)
+            folder.save_text("study.toml", design.text)
             study = Study(folder.path, workers, partial(advance, "measuring"))
             study_report.write(study)
     carrying_out.raise_failures(study.failed_by_settings, folder)

@@ -56,15 +56,15 @@ def score_tables(board: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def headline(board: pd.DataFrame) -> str:
-    if not (given := [score for score in SCORES if board[f"{score}_rank"].notna().any()]):
-        return "No theory of this run could be scored."
-    score, rows = given[0], board.set_index("name")
-    best = rows.index[rows[f"{score}_rank"].eq(1).fillna(False)]
-    ahead = rows.index[(rows[f"{score}_against_floor"] == "better") & rows[f"{score}_rank"].notna()]
+    if not (given := [score for score in list(SCORES)[:2] if board[f"{score}_rank"].notna().any()]):
+        return "No theory of this run could be scored on children's past tenses."
+    score, rows = given[0], board.dropna(subset=f"{given[0]}_rank")
+    best = rows["theory"][rows[f"{score}_rank"] == 1].unique()
+    ahead = rows["theory"][rows[f"{score}_against_floor"] == "better"].unique()
     by = SCORES[score].title
-    first = f"{'tied for best are' if len(best) > 1 else 'the best is'} {'; '.join(best)}"
-    floor = "; ".join(ahead) or "no theory"
-    return f"{by}: {first}. The floor is clearly beaten by {floor}."
+    first = f"{'tied for best are' if len(best) > 1 else 'the best is'} {', '.join(best)}"
+    floor = ", ".join(ahead) or "no theory"
+    return f"{by}: {first}. Word frequency alone is clearly beaten by {floor}."
 
 
 def timescales(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -118,9 +118,10 @@ def assumptions(board: Board, source: Mapping[str, Any], against: str) -> list[s
         f"pasts, of which {percent(counts.errors.sum() / counts.tokens.sum())} are errors."
     ]
     if budget := source.get("budget"):
+        drawn = f" and {budget['draws']} drawn at random" * bool(budget["draws"])
         notes.append(
-            f"Each theory had {budget['timescales']} timescales, with its default settings and "
-            f"{budget['draws']} drawn at random at each. A child is scored with the trial that "
+            f"Each theory was tried at {budget['timescales']} timescales, with its default "
+            f"settings{drawn}. A child is scored with the trial that "
             f"best fits the others. Uptake is a share of "
             f"{run.about['hearing']['words_per_year']:,} words a year."
         )
