@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import goed
-from goed.analysis.figures import scoreboard, style
+from goed.analysis.figures import style
 from goed.studies.findings import Findings
 from paper import PAPER, RESULTS, RUNS, STUDIES, network, network_figure
 
@@ -57,8 +57,6 @@ def of_more_children() -> None:
 def of_childhood() -> None:
     found = goed.compare(run("childhood"))
     scored("childhood", found, "scoreboard findings criteria", "findings")
-    scores = [name for name in found.tables["scoreboard"] if name.endswith("_correlation")][2:]
-    keep_figure("childhood", "adults", scoreboard.scoreboard(found.tables["scoreboard"], scores))
 
 
 def of_search() -> None:

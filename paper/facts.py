@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+import goed
 from goed.analysis.scoreboard import method_check, wording
 from goed.analysis.scoreboard.board import THEORIES
 from goed.analysis.units import age, amount, percent
@@ -12,6 +13,7 @@ from goed.corpora.citations import citations
 from goed.learners.networks import GPT_SIZES
 from paper import RESULTS, STUDIES
 from paper.network import MOST_BY_TOKEN, MOST_BY_VERB
+from paper.network_figure import PRESET
 
 
 def result(name: str) -> pd.DataFrame:
@@ -98,13 +100,14 @@ def board(name: str) -> dict[str, Any]:
 
     def scores(score: str) -> dict[str, Any]:
         scored = theories.dropna(subset=score).sort_values(score, ascending=False)
-        those = {
-            "tied": scored[f"{score}_rank"] == 1,
-            "ahead": scored[f"{score}_against_floor"] == "better",
-        }
-        return {key: listed(scored["theory"][chosen].unique()) for key, chosen in those.items()} | {
-            "best": scored["name"].iloc[0],
-            "tied_count": scored["theory"][those["tied"]].nunique(),
+        tied = scored["theory"][scored[f"{score}_rank"] == 1].unique()
+        return {
+            "best": scored["name"].iloc[0].replace(", fitted", " (fitted)"),
+            "tied": listed(tied),
+            "tied_count": len(tied),
+            "ahead": listed(
+                scored["theory"][scored[f"{score}_against_floor"] == "better"].unique()
+            ),
             "top": wording.cell(scored.iloc[0], score).lstrip("*"),
             "of": {name: wording.cell(row, score).lstrip("*") for name, row in rows.iterrows()},
         }
@@ -158,7 +161,6 @@ def childhood() -> dict[str, Any]:
         "most": counts.max(),
         "leaders": listed(counts.index[counts == counts.max()]),
         "showing": {f: listed(shown["name"][shown["finding"] == f]) for f in tested["finding"]},
-        "criteria": cells(tested[["finding", "study", "criterion"]].rename(columns=str.capitalize)),
     }
 
 
@@ -170,7 +172,10 @@ def _course(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def network() -> dict[str, Any]:
-    search, own = result("search/verdicts"), result("network/verdicts").query("learner == @PRESET")
+    search, own = (
+        result("search/verdicts"),
+        result("network/verdicts").query(f"learner == {PRESET!r}"),
+    )
     subwords = search["tokenizer"].isin(["bpe", "divided"])
     contexts = search["context"].fillna(search["size"].map(lambda size: GPT_SIZES[size][4]))
     settings = {
@@ -179,25 +184,31 @@ def network() -> dict[str, Any]:
         "Context": contexts.astype(int),
         "Averaging": search["averaging"].map("{:g}".format),
     }
+    ngram = result("network/verdicts").query("learner == 'ngram'")
     shuffled = result("network/shuffled").iloc[0]
     return {
         name: spread(own[name]) for name in ("first", "peak", "last", "by_token", "by_verb")
     } | {
         "search": cells(pd.DataFrame(settings).join(_course(search))),
         "tried": len(search),
-        "table": cells(own[["seed"]].rename(columns=str.capitalize).join(_course(own))),
         "seeds": len(own),
         "with_u": own["worse_then_better"].sum(),
         "low_by_token": (own["by_token"] <= MOST_BY_TOKEN).sum(),
-        "low_by_verb": (own["by_verb"] <= MOST_BY_VERB).sum(),
         "met": own["met"].sum(),
+        "ngram_with_u": ngram["worse_then_better"].sum(),
+        "ngram_by_verb": percent(ngram["by_verb"].mean()),
         "most_by_token": f"{MOST_BY_TOKEN:.0%}",
         "most_by_verb": f"{MOST_BY_VERB:.0%}",
         "shuffled": ", ".join(percent(shuffled[name]) for name in ("first", "peak", "last")),
     }
 
 
+def learners() -> list[list[str]]:
+    names = [name for name in goed.theories()["name"] if name not in ("nanogpt", "babyberta")]
+    return cells(goed.theories(names)[["name", "title", "source"]].rename(columns=str.capitalize))
+
+
 def facts() -> dict[str, Any]:
-    parts = (onnis, haga, length, children, childhood, network)
+    parts = (onnis, haga, length, children, childhood, network, learners)
     fits = {"fit": fit("scoreboard"), "more": fit("more-children")}
     return {part.__name__: part() for part in parts} | fits

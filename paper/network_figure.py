@@ -56,6 +56,8 @@ def draw(run: goed.Run, shuffled: goed.Run, curves: pd.DataFrame) -> Figure:
     for place, (child, own) in zip(right.subgridspec(2, 2), children, strict=True):
         axes = figure.add_subplot(place)
         for name, look in {OBSERVED: {"color": "black"}, **LINES}.items():
+            if name == "untrained":  # the scoreboard's is another network
+                continue
             points = own[own["name"] == name]
             rates = smooth(points["error_rate"].to_numpy())
             width = 1.5 if name in (OBSERVED, PRESET) else 0.8

@@ -1,6 +1,6 @@
 // Results come from facts.py alone.
 #let facts = json(bytes(sys.inputs.facts))
-#let (onnis, haga, length, children, fit, more, childhood, network) = facts
+#let (onnis, haga, length, children, fit, more, childhood, network, learners) = facts
 
 #set document(title: "Which theory says goed as children do?", author: "The goed authors", date: none)
 #set page(paper: "a4", margin: (x: 2.2cm, y: 2.1cm), numbering: "1")
@@ -42,19 +42,23 @@
   same child-directed speech, and score #fit.theories learners on #children.tokens irregular pasts from
   #children.number children, each predicted from a fit to the others. No theory clearly predicts the errors
   better than word frequency alone, though other children come nearer. To err as often as children do, the median
-  theory must take in only #fit.median_uptake of the speech. Simulation shows that such data cannot
+  theory must take in only #fit.median_uptake of the speech. Simulation shows that this test cannot yet
   tell most of the theories apart. We also reproduce a simplicity model and, at small scale, a study of
-  language models, whose test an untrained network can pass by length alone. A network that stores
-  whole words makes a U, but keeps erring on rare verbs.
+  language models, whose test an untrained network can pass by length alone. A search for a network
+  with a child's U found none that held on new verbs.
 ])
 
 = Method
 
-*One input.* Every learner hears adults' speech from #children.corpora CHILDES corpora: #children.words words at known ages.
+*One input.* Every learner (@learners) hears adults' speech from #children.corpora CHILDES corpora: #children.words words at known ages.
 Language models read the text. The other learners read events, such as a verb and its past. Each theory raises
 several simulated children, and a given child hears the same stream under every theory. A _childhood_ stream
 draws each month's speech from transcripts of about that age, at 5M words a year from a starting age. The learner takes in
 a share of the utterances, its _uptake_.
+
+#figure(rows(learners, left-aligned: 3), placement: bottom, caption: [
+  The learners. Entrenchment and bayes say nothing of the past tense.
+]) <learners>
 
 *One measure.* A learner weighs _went_, _goed_ and _wented_ after words that call for the past. Its error rate is
 the share on the last two, which is what is counted in children. A verb is _in use_ once its stem and past
@@ -109,10 +113,10 @@ A claim of a U therefore needs the untrained network beside it.
 
 Other children explain #deviance.of.ceiling of a child's deviance, and frequency #deviance.of.frequency. The best
 theory, #deviance.best, explains #deviance.top, and #deviance.tied_count of the #fit.theories are tied for best (@board):
-#deviance.tied. Theories clearly ahead of frequency: #deviance.ahead. Two of those that tie do so by saying little, since at their
-fitted timescale gpt has a verb in use for only #fit.answered.gpt of the tokens and lstm for #fit.answered.lstm. With #more.children
+#deviance.tied. Two of those tie by saying little, since at their
+fitted timescales gpt has a verb in use for only #fit.answered.gpt of the tokens and lstm for #fit.answered.lstm. Of all the theories, #deviance.ahead is clearly ahead of frequency. With #more.children
 simulated children, for the #more.theories learners that could afford it, the best is #more.deviance_explained.best at
-#more.deviance_explained.top. Clearly ahead of frequency there: #more.deviance_explained.ahead.
+#more.deviance_explained.top. Again #more.deviance_explained.ahead is clearly ahead.
 
 Children agree on which verbs are hard, at ρ = #fit.by_verb_correlation.of.ceiling, and frequency hardly predicts which:
 #fit.by_verb_correlation.of.frequency. The best theory by verb is #fit.by_verb_correlation.best, at
@@ -121,9 +125,9 @@ Children agree on which verbs are hard, at ρ = #fit.by_verb_correlation.of.ceil
 
 *How slow must a theory be?* Most must ignore nearly all that they hear (@uptake). At such an uptake a
 five-year-old has taken in a few days' speech. Whatever keeps children erring for years, it is not in these theories as
-we have written them. Some never reach the children's #children.rate at any uptake tried.
+we have written them. With default settings, some never reach the children's #children.rate at any uptake tried.
 
-#figure(rows(fit.table), placement: auto, caption: [
+#figure(rows(fit.table), caption: [
   Timescales fitted with default settings, with intervals from refitting on resampled children. A dagger marks the highest uptake
   tried. _Answered_ is the share of the children's tokens whose verb is in use.
 ]) <uptake>
@@ -135,23 +139,23 @@ children are much alike. Of #fit.pairs pairs, #fit.confused cannot be told apart
 5% of samples. With #more.children simulated children the true theory is picked #more.recovered of the time, and #more.confused of
 #more.pairs pairs remain confused (@apart). The order in @board is thus weak evidence.
 
-#figure(stack(picture("scoreboard/method-check", width: 78%), picture("more-children/method-check", width: 78%)), placement: auto, caption: [
+#figure(stack(spacing: 1em, picture("scoreboard/method-check", width: 84%), picture("more-children/method-check", width: 76%)), placement: auto, caption: [
   The check of the method, with #fit.children simulated children (above) and #more.children (below).
 ]) <check>
 
-#figure(rows(more.apart, left-aligned: 2), placement: auto, caption: [
+#figure(rows(more.apart, left-aligned: 2), caption: [
   What remains confused with #more.children simulated children.
 ]) <apart>
 
 *Published findings and adults.* We put #childhood.testable of #childhood.findings findings about children to each theory, on a
-childhood to the age of ten at #childhood.uptake uptake (@findings). The most that any shows is #childhood.most
+childhood to the age of ten at #childhood.uptake uptake (@findings). Some theories speak to only part of them. The most that any shows is #childhood.most
 (#childhood.leaders). A long correct stretch before the first error is shown by #childhood.showing.correct-first. Adults' ratings of
 made-up verbs (Albright & Hayes 2003) are best predicted by #childhood.regular_wug_correlation.best for regular pasts, at
 _r_ = #childhood.regular_wug_correlation.top, and by #childhood.irregular_wug_correlation.best for irregular ones, at
 #childhood.irregular_wug_correlation.top. Their preferences between the datives (Hawkins et al. 2020) are best predicted by
 #childhood.dative_correlation.best, at #childhood.dative_correlation.top, where frequency gives #childhood.dative_correlation.of.frequency.
 
-#figure(picture("childhood/findings", width: 92%), placement: auto, caption: [
+#figure(picture("childhood/findings", width: 92%), caption: [
   Findings of Marcus et al. (1992), Maslen et al. (2004), Kuczaj (1977) and Ambridge et al. (2008, 2012). The criteria are ours, and
   each report of goed states them.
 ]) <findings>
@@ -163,25 +167,26 @@ is right first, errs, and recovers. The verbs in use when it is first measured h
 then halve them. It had to end at #network.most_by_token or less by token, and #network.most_by_verb or less by verb. We tried
 #network.tried settings on one seed and half of the verbs (@search), and tested the best on #network.seeds other seeds and the other half.
 
-#figure(rows(network.search, left-aligned: 3), placement: auto, caption: [
-  The search. _First_, _peak_ and _last_ are the rates of the same verbs, and _U_ says whether they got worse and then better. The next
-  two columns are final rates over all verbs in use.
+#figure(rows(network.search, left-aligned: 3), caption: [
+  The search. _First_, _peak_ and _last_ are the rates of the same verbs, and _U_ says whether they got worse and then better. _By token_
+  and _by verb_ are final rates over all verbs in use.
 ]) <search>
 
-The best, child-gpt, has a vocabulary large enough to hold most words whole, with _-ed_ as a piece of its own. On the
-held-out verbs it goes from #network.first to #network.peak and back to #network.last (mean and range of seeds; @network). The
-same verbs get worse and then better in #network.with_u seeds of #network.seeds. It ends at #network.by_token by token and
-#network.by_verb by verb, and so meets the whole target in #network.met seeds.
+The best, child-gpt, has a vocabulary large enough to hold most words whole, with _-ed_ as a piece of its own. In the search it
+met all of the target but the rate by verb. *It fails the test* (@network). On the held-out verbs it already errs when first measured, at
+#network.first, as the mean and range of the seeds. It peaks at #network.peak and falls to #network.last, so the
+same verbs get worse and then better in #network.with_u seeds of #network.seeds. It ends at #network.by_token by token, which is low enough in
+#network.low_by_token seeds, and at #network.by_verb by verb. Seeds that meet the whole target: #network.met.
 
-#figure(picture("network/network"), placement: auto, caption: [
+#figure(picture("network/network"), caption: [
   Left: child-gpt on the recorded speech, with each seed as a thin line, and its controls. Right: what it expects on four children's tokens, at the
   timescale fitted to the other children.
 ]) <network>
 
-Its U is less like a child's than it looks. The untrained network is right too, because the vocabulary,
-which is fitted on the whole stream, makes _went_ one piece and _goed_ two. On shuffled speech the same verbs go
-#network.shuffled, so the order of the input is not the cause. And against real children it explains
-#deviance.of.child-gpt of the deviance.
+The controls say more. The untrained network hardly errs, because the vocabulary, which is fitted on the whole stream,
+makes _went_ one piece and _goed_ two. So whatever early success the search saw was not learned. On shuffled speech the three rates are
+#network.shuffled, so the order of the input matters little. A plain n-gram model comes nearer to the target: its
+same verbs get worse and then better in #network.ngram_with_u seeds, and it ends at #network.ngram_by_verb by verb.
 
 = Limits
 
@@ -205,4 +210,4 @@ Every result here comes from a study file in `paper/studies` of the goed reposit
 #par(hanging-indent: 1em)[Hawkins, R. et al. (2020). The DAIS data set. _Proceedings of EMNLP_.]
 #par(hanging-indent: 1em)[Onnis, L., Roberts, M. & Chater, N. (2002). Simplicity: a cure for overgeneralizations in language acquisition? _Proceedings of the Cognitive Science Society_.]
 
-The source of each theory is given by `goed learners`. Corpora: #children.credit.
+The source of each theory is given by `goed learners`. Wikipedia's text is from WikiText-2 (Merity et al. 2016). Corpora: #children.credit.

@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goed.learners.interface import Theory
+from goed.learners.text import TextTheory
 from goed.speech import Probes, Stream
 
 
 class Untrained:
-    """A learner that hears nothing, and so always gives its first answers."""
+    """A language model that hears nothing, and so always gives its first answers."""
 
-    def __init__(self, learner: Theory) -> None:
-        self.learner = learner
+    def __init__(self, learner: TextTheory) -> None:
+        self.learner, self.count_tokens = learner, learner.count_tokens
         self.first: NDArray[np.float64] | None = None
 
     def hear(self, speech: Stream) -> None:

@@ -10,6 +10,7 @@ from made_up import speech
 
 import goed
 from goed.learners import Ngram, tokenizers
+from goed.learners.controls import Untrained
 from goed.speech import Stream
 
 TEXTS = ["he walked home", "she jumped and walked", "they went to walk"] * 20
@@ -85,3 +86,8 @@ def test_a_form_is_scored_with_the_boundary_that_closes_it():
     probes = pd.DataFrame({"before": ["a "], "target": "a", "after": " a"})
     assert learner.score(probes) == pytest.approx([log(space * a * 2 * space)])
     assert list(learner.count_tokens(probes)) == [3]
+
+
+def test_the_untrained_control_can_be_scored_per_token():
+    probes = pd.DataFrame({"before": "", "target": ["he went", "he wented"], "after": ""})
+    assert Untrained(Ngram()).count_tokens(probes).tolist() == [8, 10]  # with the end

@@ -123,6 +123,15 @@ def test_findings_that_follow_from_a_learners_equation(rivals):
     assert "entrenchment" not in verdicts
 
 
+def test_the_finding_about_age_needs_a_childhood_that_reaches_it():
+    def verdict(years):
+        how = {"stream": "childhood", "words": 50_000 * years, "words_per_year": 50_000}
+        run = goed.run(learners="entrenchment", phenomena="causative", children=1, workers=1, **how)
+        return findings.verdicts(contenders.Trial(run, "entrenchment"))["age"]
+
+    assert (verdict(4), verdict(9)) == ("not tested", "shown")  # tokens only ever add up
+
+
 def test_every_published_finding_is_tested_or_has_a_reason(data):
     published = pd.read_csv(data / "reference/children/findings.csv")
     assert list(findings.FINDINGS) == published["id"].tolist()

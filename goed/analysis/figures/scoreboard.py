@@ -122,7 +122,7 @@ def confusion(check: pd.DataFrame) -> Figure:
     axes = figure.subplots()
     axes.pcolormesh(picked, cmap="Blues", vmin=0, vmax=1.15, edgecolors="white", lw=0.5)
     for (y, x), share in np.ndenumerate(picked):
-        if share > 0.005:
+        if round(share, 3) > 0.005:
             colour = "white" if share > 0.6 else "black"
             axes.text(x + 0.5, y + 0.5, f"{share:.0%}", ha="center", va="center", size=7, c=colour)
     middles = np.arange(len(names)) + 0.5

@@ -20,11 +20,11 @@ MIN_VERBS = 5
 VOWEL_CHANGE = ("III", "IV", "V", "VI", "VII", "VIII")
 
 
-def _between(trial: Trial, first: float, last: float) -> np.ndarray | None:
-    """The checkpoints at these ages, if the run is of a childhood that spans them."""
+def _between(trial: Trial, first: float, last: float, slack: float = 6) -> np.ndarray | None:
+    """The checkpoints at these ages, if the run is of a childhood that nearly spans them."""
     run = trial.run
     inside = (run.ages >= first) & (run.ages <= last)
-    spans = run.about["input"]["stream"] == "childhood" and run.ages[-1] >= last - 6
+    spans = run.about["input"]["stream"] == "childhood" and run.ages[-1] >= last - slack
     return inside if spans and inside.any() and run.ages[0] <= first + 6 else None
 
 
@@ -145,7 +145,7 @@ def entrenched_dative(trial: Trial) -> bool | None:
 
 
 def causative_by_age(trial: Trial) -> bool | None:
-    young, old = _between(trial, 60, 84), _between(trial, 108, 132)
+    young, old = _between(trial, 60, 84), _between(trial, 108, 132, slack=18)
     if young is None or old is None:
         return None
     before, after = (

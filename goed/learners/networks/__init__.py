@@ -101,14 +101,12 @@ class GPT(LanguageModel):
 
 
 class ChildGPT(GPT):
-    """The settings that came closest to a child's course, in the search under `paper/studies`."""
+    """The best of the search under `paper/studies`. On verbs outside that search it makes no U."""
 
     title = "GPT with whole words"
     claim = "A network that stores whole words and hears -ed apart is right, errs, and recovers."
     source = "as gpt, with the divided subwords of Haga et al. (2024)"
-    departures = (
-        "Its vocabulary is fitted on the whole stream, and that is why it is right at first."
-    )
+    departures = "Its vocabulary is fitted on the whole stream, so it favours went even untrained."
     Settings = ChildGPTSettings
 
 
