@@ -14,7 +14,8 @@ from goed.errors import GoedError
 # Each pattern starts with the line break before its line, which makes the search fast.
 INDENTED_TIER = re.compile(r"\n[ \t]+(?=[*%][\w-]+:\s|@[A-Z][\w ]*:)")
 STRAY_LINE = re.compile(r"\n(?![@%\s]|\*[^:\n]+:|$).*")
-VALUE = r":[ \t]*+(.*+(?:\n[ \t]+[^\s@*%].*+|\n\t.*+)*+)"  # indented lines continue it
+# Indented lines continue it. The group is atomic, as Python 3.11.2 misreads a possessive one.
+VALUE = r":[ \t]*+(.*+(?>(?:\n[ \t]+[^\s@*%].*+|\n\t.*+)*))"
 HEADER = re.compile(rf"\n@([^:\n]*){VALUE}")
 # The speaker and main tier, then %mor and %gra wherever they stand before the next speaker.
 TURN = re.compile(

@@ -9,7 +9,7 @@ from functools import cache
 from goed.corpora.transcript import UNINTELLIGIBLE
 
 # Most tiers hold no codes at all, only words, commas and a terminator.
-PLAIN = re.compile(r"(?:[A-Za-z][A-Za-z']*+ |, )++[.?!]")
+PLAIN = re.compile(r"(?>(?:[A-Za-z][A-Za-z']*+ |, )+)[.?!]")
 PIECES = re.compile(r"\[[^\]]*\]|[<>]|[^\s<>\[\]]+")
 # Time marks, stuttered sounds, and the links between utterances (+<).
 SILENT = re.compile(r"\x15[^\x15]*\x15|↫[^↫]*↫|\+<")

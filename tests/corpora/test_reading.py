@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import tarfile
 import warnings
 import zipfile
@@ -170,3 +171,9 @@ def test_no_line_of_a_transcript_is_dropped_in_silence():
     Path("a.cha").write_text(transcript("he ran\nand fell ."))
     with pytest.raises(goed.GoedError, match="line 8 is no header or tier"):
         goed.read("a.cha")
+
+
+def test_no_pattern_has_a_possessive_group():
+    """Python 3.11.2 matches them wrongly, and the tests may run on a later one."""
+    files = Path(goed.__file__).parent.rglob("*.py")
+    assert [f.name for f in files if re.search(r"\)[*+?]\+", f.read_text(encoding="utf-8"))] == []
