@@ -189,7 +189,7 @@ def curves(table: pd.DataFrame, board: pd.DataFrame) -> Figure:
 
 @styled
 def error_kinds(table: pd.DataFrame, board: pd.DataFrame) -> Figure:
-    styles = {OBSERVED: CHILDREN | {"marker": "o", "ms": 3}}
+    styles: dict[str, dict[str, Any]] = {OBSERVED: CHILDREN | {"marker": "o", "ms": 3}}
     leaders = _leaders(board, "error_kinds_explained")
     styles |= {row.name: line(row.theory) for row in leaders.itertuples()}
     figure = Figure((WIDTH, 2.2))
