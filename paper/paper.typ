@@ -41,8 +41,8 @@
   *Abstract.* Children overregularize and then recover, and many theories say why. We feed them all the
   same child-directed speech, and score #fit.theories learners on #children.tokens irregular pasts from
   #children.number children, each predicted from a fit to the others. No theory clearly predicts the errors
-  better than word frequency alone, though other children come nearer. To err as often as children do, the median
-  theory must take in only #fit.median_uptake of the speech. Simulation shows that this test cannot yet
+  by verb and age better than word frequency alone. Fitted to be as slow as a child, the median
+  theory takes in only #fit.median_uptake of the speech. Simulation shows that this test cannot yet
   tell most of the theories apart. We also reproduce a simplicity model and, at small scale, a study of
   language models, whose test an untrained network can pass by length alone. A search for a network
   with a child's U found none that held on new verbs.
@@ -73,7 +73,7 @@ ceiling adds effects of verb and age that are estimated from the other children.
 children and verbs. A theory is tied for best if no other is better by the interval of their paired difference.
 
 *Fitting.* Every theory is simulated at the same #fit.timescales timescales, with uptakes from #fit.uptakes
-and starting ages from #fit.start_ages. At each it has its default settings and one random draw of them. Each child is scored with
+and starting ages from #fit.start_ages. At each it has its default settings and one random draw of those that are free. Each child is scored with
 the trial that best fits all the _other_ children.
 
 = Two reproductions
@@ -124,18 +124,18 @@ Children agree on which verbs are hard, at ρ = #fit.by_verb_correlation.of.ceil
 #fit.onset_agreement.tied_count theories tie, with each other and with a constant rate.
 
 *How slow must a theory be?* Most must ignore nearly all that they hear (@uptake). At such an uptake a
-five-year-old has taken in a few days' speech. Whatever keeps children erring for years, it is not in these theories as
-we have written them. With default settings, some never reach the children's #children.rate at any uptake tried.
+five-year-old has taken in a few days' speech. So, as we have written them, they do not by themselves explain why children err for years.
+With default settings, some never reach the children's #children.rate at any uptake tried.
 
 #figure(rows(fit.table), caption: [
   Timescales fitted with default settings, with intervals from refitting on resampled children. A dagger marks the highest uptake
-  tried. _Answered_ is the share of the children's tokens whose verb is in use.
+  tried. The last two columns are of the held-out predictions, and _answered_ is the share of tokens whose verb is in use.
 ]) <uptake>
 
 *Would we find the true theory?* From each theory we simulated #fit.samples samples of children with the real ones' ages,
 verbs and levels. Half of its simulated children made the errors, and the scoreboard worked from the other half. It picked the true theory
-#fit.recovered of the time, and mostly only for #fit.found (@check). The usual wrong pick is #fit.impostor, whose simulated
-children are much alike. Of #fit.pairs pairs, #fit.confused cannot be told apart, which is to say that one of the two, when true, fails to beat the other in over
+#fit.recovered of the time, and mostly only for #fit.found (@check). The usual wrong pick is #fit.impostor, perhaps because its
+rates are moderate, and a noisy mean of few simulated children is costly. Of #fit.pairs pairs, #fit.confused cannot be told apart, which is to say that one of the two, when true, fails to beat the other in over
 5% of samples. With #more.children simulated children the true theory is picked #more.recovered of the time, and #more.confused of
 #more.pairs pairs remain confused (@apart). The order in @board is thus weak evidence.
 
@@ -152,7 +152,8 @@ childhood to the age of ten at #childhood.uptake uptake (@findings). Some theori
 (#childhood.leaders). A long correct stretch before the first error is shown by #childhood.showing.correct-first. Adults' ratings of
 made-up verbs (Albright & Hayes 2003) are best predicted by #childhood.regular_wug_correlation.best for regular pasts, at
 _r_ = #childhood.regular_wug_correlation.top, and by #childhood.irregular_wug_correlation.best for irregular ones, at
-#childhood.irregular_wug_correlation.top. Their preferences between the datives (Hawkins et al. 2020) are best predicted by
+#childhood.irregular_wug_correlation.top. But tolerance owes its score mainly to bare stems, which look like no-change pasts.
+Adults' preferences between the datives (Hawkins et al. 2020) are best predicted by
 #childhood.dative_correlation.best, at #childhood.dative_correlation.top, where frequency gives #childhood.dative_correlation.of.frequency.
 
 #figure(picture("childhood/findings", width: 92%), caption: [
@@ -179,12 +180,12 @@ same verbs get worse and then better in #network.with_u seeds of #network.seeds.
 #network.low_by_token seeds, and at #network.by_verb by verb. Seeds that meet the whole target: #network.met.
 
 #figure(picture("network/network"), caption: [
-  Left: child-gpt on the recorded speech, with each seed as a thin line, and its controls. Right: what it expects on four children's tokens, at the
+  Left: the pooled rate of child-gpt on the recorded speech, with each seed as a thin line, and its controls. Right: what it expects on four children's tokens, at the
   timescale fitted to the other children.
 ]) <network>
 
 The controls say more. The untrained network hardly errs, because the vocabulary, which is fitted on the whole stream,
-makes _went_ one piece and _goed_ two. So whatever early success the search saw was not learned. On shuffled speech the three rates are
+makes _went_ one piece and _goed_ two. So the early success that the search saw need not have been learned. On shuffled speech the three rates are
 #network.shuffled, so the order of the input matters little. A plain n-gram model comes nearer to the target: its
 same verbs get worse and then better in #network.ngram_with_u seeds, and it ends at #network.ngram_by_verb by verb.
 
