@@ -8,7 +8,7 @@ import pandas as pd
 import goed
 from goed.analysis.scoreboard import method_check, wording
 from goed.analysis.scoreboard.board import THEORIES
-from goed.analysis.units import age, amount, percent
+from goed.analysis.units import age, amount, percent, small_percent
 from goed.corpora.citations import citations
 from goed.learners.networks import GPT_SIZES
 from paper import RESULTS, STUDIES
@@ -35,10 +35,6 @@ def listed(names: Any) -> str:
 
 def spread(rates: pd.Series) -> str:
     return f"{percent(rates.mean())} ({percent(rates.min())} to {percent(rates.max())})"
-
-
-def small(share: float) -> str:
-    return f"{float(f'{100 * share:.2g}'):g}%"
 
 
 def onnis() -> dict[str, Any]:
@@ -134,10 +130,10 @@ def fit(name: str) -> dict[str, Any]:
     return board(name) | {
         "timescales": asked["timescales"],
         "trials": asked["timescales"] * (1 + asked["draws"]),
-        "uptakes": " to ".join(map(small, asked["uptakes"])),
+        "uptakes": " to ".join(map(small_percent, asked["uptakes"])),
         "start_ages": " to ".join(map(age, asked["start_ages"])),
         "table": cells(timescales.reset_index(names="Theory")),
-        "median_uptake": small(uptakes.median()),
+        "median_uptake": small_percent(uptakes.median()),
         "samples": method_check.SAMPLES,
         "recovered": percent(found.mean()),
         "found": listed(found.index[found >= 0.5]),
@@ -155,7 +151,7 @@ def childhood() -> dict[str, Any]:
     counts = shown["name"].value_counts()
     tested = criteria[criteria["testable"]]
     return board("childhood") | {
-        "uptake": small(study("childhood")["uptake"]),
+        "uptake": small_percent(study("childhood")["uptake"]),
         "findings": len(criteria),
         "testable": len(tested),
         "most": counts.max(),

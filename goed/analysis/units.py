@@ -21,6 +21,11 @@ def percent(rate: float) -> str:
     return f"{rate:.0%}" if rate >= 0.0995 else f"{rate:.1%}"
 
 
+def small_percent(share: float) -> str:
+    """Two significant figures: 0.046%."""
+    return f"{float(f'{100 * share:.2g}'):g}%"
+
+
 def exact_age(months: float) -> str:
     """Years;months.days, as CHAT writes it."""
     if math.isnan(months):

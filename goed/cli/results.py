@@ -98,6 +98,10 @@ def _print_dry_run(dry: Any, as_json: bool) -> None:
 
 
 def print_result(result: Any, as_json: bool) -> None:
-    printers: dict[str, Any] = {"Run": print_run, "Study": _print_study, "DryRun": _print_dry_run}
-    printers["Findings"] = _print_scoreboard
+    printers: dict[str, Any] = {
+        "Run": print_run,
+        "Study": _print_study,
+        "Findings": _print_scoreboard,
+        "DryRun": _print_dry_run,
+    }
     printers[type(result).__name__](result, as_json)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from goed.analysis.measure import Array, missing_allowed
-from goed.analysis.pooling import resamples
 from goed.analysis.run import Run
 from goed.analysis.scoreboard.baselines import CEILING, CONSTANT, FREQUENCY
 from goed.analysis.scoreboard.contenders import Trial
+from goed.analysis.scoreboard.counts import whole_and_resamples
 from goed.analysis.scoreboard.scores import correlation
 
 MIN_ITEMS = 4
@@ -29,7 +29,7 @@ class Judged(NamedTuple):
         """Pearson's r, resampled over items. An item with no answer gets the mean of the rest."""
         own = answers.reindex(self.items.index)
         x = own.fillna(own.mean()).fillna(0).to_numpy(float)
-        weights = np.vstack([np.ones(len(x)), *resamples(len(x))])
+        [weights] = whole_and_resamples(len(x))
         return correlation(x, self.items[self.judgment].to_numpy(float), weights)
 
 
@@ -66,7 +66,7 @@ def of_trial(trial: Trial) -> dict[str, Array]:
 @missing_allowed()
 def _reliability(items: pd.DataFrame) -> Array:
     """The most that anything can correlate with means that have these standard errors."""
-    weights = np.vstack([np.ones(len(items)), *resamples(len(items))]) / len(items)
+    weights = whole_and_resamples(len(items))[0] / len(items)
     means, noise = items[PREFERENCE].to_numpy(float), items["standard_error"] ** 2
     variance = weights @ means**2 - (weights @ means) ** 2
     return np.sqrt(np.maximum(1 - weights @ noise.fillna(noise.mean()).to_numpy() / variance, 0))

@@ -21,6 +21,11 @@ def shipped() -> pd.DataFrame:
     return pd.read_csv(Path(__file__).with_name("counts.csv"), keep_default_na=False)
 
 
+def whole_and_resamples(*sizes: int) -> list[Array]:
+    """Weights for a score's draws. The first takes each member once, and gives its value."""
+    return [np.vstack([np.ones(each.shape[1]), each]) for each in resamples(*sizes)]
+
+
 class Counts:
     """A cell is one child's tokens of one verb on one day. Cells run by child, then by age."""
 
@@ -51,9 +56,8 @@ class Counts:
 
     @cached_property
     def resamples(self) -> list[Array]:
-        """How often each draw takes each child, and each verb. The first draw takes all once."""
-        drawn = resamples(len(self.names), len(self.lemmas))
-        return [np.vstack([np.ones(each.shape[1]), each]) for each in drawn]
+        """How often each draw takes each child, and each verb."""
+        return whole_and_resamples(len(self.names), len(self.lemmas))
 
     @cached_property
     def with_curves(self) -> list[int]:

@@ -77,7 +77,8 @@ def never_dominant(trial: Trial) -> bool | None:
 def long_plateau(trial: Trial) -> bool | None:
     if (when := _between(trial, 24, 60)) is None:
         return None
-    if not len(rates := _smoothed(trial)[when & np.isfinite(_smoothed(trial))]):
+    rates = _smoothed(trial)[when]
+    if not len(rates := rates[np.isfinite(rates)]):
         return None
     level = rates.min() >= NEGLIGIBLE and rates.max() <= min(3 * rates.min(), 0.25)
     return bool(level and _pooled(_verbs(trial, when=when))["rate"].median() >= NEGLIGIBLE)

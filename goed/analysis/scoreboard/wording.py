@@ -8,7 +8,7 @@ import pandas as pd
 from goed.analysis.scoreboard import method_check
 from goed.analysis.scoreboard.board import Board
 from goed.analysis.scoreboard.scores import SCORES
-from goed.analysis.units import age, percent
+from goed.analysis.units import age, percent, small_percent
 
 GROUPS = {
     "Errors by verb and age": list(SCORES)[:3],
@@ -68,10 +68,7 @@ def headline(board: pd.DataFrame) -> str:
 
 
 def timescales(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    writers: dict[str, Callable[[float], str]] = {
-        "start_age": age,
-        "uptake": lambda share: f"{float(f'{100 * share:.2g}'):g}%",
-    }
+    writers: dict[str, Callable[[float], str]] = {"start_age": age, "uptake": small_percent}
     rates, rows = tables["scoreboard"].set_index("name")["error_rate"], []
     for name, own in tables["fits"].groupby("name", sort=False):
         fits = own.set_index("setting")
